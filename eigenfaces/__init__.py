@@ -1,0 +1,1 @@
+"""Face recognition by PCA, on our own Householder and QR eigensolver."""

@@ -1,0 +1,29 @@
+"""The errors that we raise on purpose. Each message is one line: what, why, and the remedy."""
+
+
+class EigenfacesError(Exception):
+    """Base of every error that the command prints as one line."""
+
+
+class InputError(EigenfacesError, ValueError):
+    """A file, an array or an option that cannot be used."""
+
+
+class UnreadableImageError(InputError):
+    """An image that cannot be decoded. A batch goes on without it."""
+
+    def __init__(self, image: str, reason: str) -> None:
+        super().__init__(image, reason)
+        self.image = image
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"{self.image}: {self.reason}"
+
+
+class ModelFileError(InputError):
+    """A file that is not a model, is damaged, or is too new or too large."""
+
+
+class ConvergenceError(EigenfacesError, ArithmeticError):
+    """An iteration reached its limit."""

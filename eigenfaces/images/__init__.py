@@ -1,0 +1,1 @@
+"""From files to face vectors: sources, decoding, finding the face, alignment, features."""

@@ -1,0 +1,1 @@
+"""Methods, training, matching, calibration, and the model with its file."""
