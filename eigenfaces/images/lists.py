@@ -1,0 +1,173 @@
+"""Lists of photos: ``path;label`` as in OpenCV's tutorial, and what spreadsheets make of it."""
+
+import csv
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from eigenfaces.errors import InputError
+from eigenfaces.files import read_text
+from eigenfaces.images.formats import has_image_extension
+
+MAX_LIST_BYTES = 2**28
+
+_WHOLE_LINE = ""
+_SPACE = " "
+_SEPARATORS = (";", "\t", ",", "|", _WHOLE_LINE, _SPACE)  # the first wins a tie
+_SAMPLE_ROWS = 30
+_MAX_COLUMNS = 16  # searched for the path
+_PATH_TITLE = re.compile(r"(?:path|file|filename|filepath|image|img|photo|picture)s?(?: ?\w+)?")
+_LABEL_TITLES = ("label", "person", "name", "full name", "subject", "identity", "class", "id")
+
+
+class NotAList(InputError):
+    """Text in which no line names an image."""
+
+
+class Entry(NamedTuple):
+    line: int
+    path: str  # to open
+    written: str  # as the list has it, with forward slashes
+    label: str  # "" if there is none
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]  # not yet trimmed
+
+    def cell(self, column: int) -> str:
+        return self.cells[column].strip() if column < len(self.cells) else ""
+
+
+def read_list(path: str, *, labelled: bool, limit: int) -> tuple[list[Entry], list[int]]:
+    """The entries, and the numbers of the lines above them that were taken for a title.
+
+    Reading stops one entry past ``limit``. Labels are read only if ``labelled``.
+    """
+    text = read_text(path, max_bytes=MAX_LIST_BYTES)
+    folder = os.path.dirname(path)
+    separator, column = _layout(text, folder, path)
+    rows = _rows(text, separator, path)
+    above: list[_Row] = []
+    body: list[_Row] = []
+    for row in rows:
+        if _likeness(row.cell(column), folder):
+            body = [row, *islice(rows, limit)]
+            break
+        above.append(row)
+    header = above.pop() if above and _is_header(above[-1], body[0], column) else None
+    label_column = _label_column(header, body[0], column, path) if labelled else None
+    entries = []
+    for row in body:
+        written = row.cell(column)
+        if header and written == header.cell(column):
+            continue  # two lists were joined
+        if not written or "\n" in written or "\0" in written:
+            raise InputError(f"{path}, line {row.line}: no path; write each line as path;label")
+        label = "" if label_column is None else _label(row, label_column, separator, path)
+        entries.append(Entry(row.line, _locate(written, folder), written.replace("\\", "/"), label))
+    return entries, [row.line for row in above]
+
+
+def _rows(text: str, separator: str, path: str) -> Iterator[_Row]:
+    """The rows that are neither blank nor comments. No cell spans lines."""
+    for number, line in enumerate(io.StringIO(text), 1):
+        line = line.lstrip("\ufeff").rstrip("\n\x1a")
+        if line.lstrip().startswith("#") or line.startswith("sep="):
+            if not re.match(r"#[^\s#]*[./]\w", line):  # a folder may be called #1
+                continue
+        if separator == _WHOLE_LINE:
+            cells = [line.strip().strip('"')]
+        elif separator == _SPACE:
+            found = re.match(r'\s*"?(.+?\.\w{3,4}|\S+?)"?\s+(.*)', line[:4096])
+            cells = list(found.groups()) if found else [line]
+        elif '"' in line:
+            try:
+                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            except csv.Error as error:
+                raise InputError(f"{path}, line {number}: {error}") from error
+            if line.count('"') % 2 and any(c.lstrip()[:1] == '"' for c in line.split(separator)):
+                raise InputError(f"{path}, line {number}: a quotation mark is not closed")
+        else:
+            cells = line.split(separator)
+        if any(cell.strip() for cell in cells):
+            yield _Row(number, cells)
+
+
+def _layout(text: str, folder: str, path: str) -> tuple[str, int]:
+    """The separator and the column under which the first rows look most like paths of images."""
+    scores = {}
+    for separator in _SEPARATORS:
+        rows = list(islice(_rows(text[: 2**18], separator, path), _SAMPLE_ROWS))
+        columns = min(max((len(row.cells) for row in rows), default=0), _MAX_COLUMNS)
+        if columns > 1 or separator == _WHOLE_LINE:
+            for column in range(columns):
+                scores[separator, column] = sum(_likeness(row.cell(column), folder) for row in rows)
+    if not any(scores.values()):
+        raise NotAList(f"{path}: neither an image nor a list of images with lines like path;label")
+    return max(scores, key=scores.__getitem__)
+
+
+def _likeness(cell: str, folder: str) -> int:
+    """2 for a file that exists, 1 for the name of an image that does not, otherwise 0."""
+    if not cell or len(cell) > 4096:
+        return 0
+    return 2 if os.path.isfile(_locate(cell, folder)) else int(has_image_extension(cell))
+
+
+def _locate(written: str, folder: str) -> str:
+    """Look beside the list, then in the working folder, under each spelling of the path."""
+    beside = os.path.join(folder, written)
+    if os.path.exists(beside):
+        return beside
+    slashed = os.path.expanduser(written.replace("\\", "/")) if "\0" not in written else written
+    spellings = written, slashed, *(unicodedata.normalize(form, slashed) for form in ("NFC", "NFD"))
+    candidates = (os.path.join(base, spelling) for base in (folder, "") for spelling in spellings)
+    return next(filter(os.path.exists, dict.fromkeys(candidates)), os.path.join(folder, slashed))
+
+
+def _title(cell: str) -> str:
+    return " ".join(cell.replace("_", " ").casefold().split())
+
+
+def _is_header(row: _Row, first: _Row, column: int) -> bool:
+    if _PATH_TITLE.fullmatch(_title(row.cell(column))):
+        return True
+    filled = sum(bool(cell.strip()) for cell in row.cells)
+    return filled > 1 and len(row.cells) == len(first.cells) and row.cell(column).isalpha()
+
+
+def _label_column(header: _Row | None, first: _Row, column: int, path: str) -> int:
+    if header:
+        titles = {_title(cell): at for at, cell in enumerate(header.cells) if at != column}
+        titles.pop("", None)
+        for title in _LABEL_TITLES:
+            if title in titles and (title != "id" or len(titles) == 1):
+                return titles[title]
+        if len(titles) == 1:
+            return next(iter(titles.values()))
+        if titles:
+            raise InputError(
+                f"{path}, line {header.line}: which column names the person? Call it label"
+            )
+    before = [at for at in range(column) if first.cell(at)]
+    if len(before) > 1 and not first.cell(column + 1):
+        raise InputError(
+            f"{path}, line {first.line}: which column names the person? Add a header that calls "
+            "it label"
+        )
+    return before[0] if before and not first.cell(column + 1) else column + 1
+
+
+def _label(row: _Row, column: int, separator: str, path: str) -> str:
+    label, after = [*row.cells[column : column + 2], "", ""][:2]
+    if separator == "," and after.strip() and after.startswith(" ") and not label.startswith(" "):
+        raise InputError(
+            f"{path}, line {row.line}: put the name {label},{after} in quotation marks, because "
+            "commas also separate the columns"
+        )
+    return label.strip()
