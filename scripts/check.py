@@ -1,0 +1,46 @@
+"""Run every check: ruff, mypy and pytest, in an environment that this script makes.
+
+Other arguments go to pytest, for example:
+
+    python3 scripts/check.py -k eigh
+"""
+
+import argparse
+import subprocess
+import sys
+
+import environment
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "--require-all",
+        action="store_true",
+        help="fail, rather than skip, a test that lacks its data or a browser",
+    )
+    options, for_pytest = parser.parse_known_args()
+    if options.require_all:
+        for_pytest.append("--require-all")
+    programs = environment.prepare("dev")
+    checks = [
+        ["ruff", "check"],
+        ["ruff", "format", "--check"],
+        ["mypy"],
+        ["pytest", "--numprocesses", "2", "--dist", "loadfile", *for_pytest],
+    ]
+    failed = []
+    for check in checks:
+        print(f"\n$ {' '.join(check)}", flush=True)
+        if subprocess.run([programs / "python", "-m", *check], cwd=environment.ROOT).returncode:
+            failed.append(" ".join(check[:2]) if check[0] == "ruff" else check[0])
+    print(f"\nFailed: {', '.join(failed)}" if failed else "\nAll checks passed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
