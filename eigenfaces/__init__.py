@@ -1,1 +1,54 @@
 """Face recognition by PCA, on our own Householder and QR eigensolver."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from eigenfaces.errors import (
+    ConvergenceError,
+    EigenfacesError,
+    InputError,
+    ModelFileError,
+    UnreadableImageError,
+)
+
+if TYPE_CHECKING:
+    from eigenfaces.estimators.classifier import FaceClassifier
+    from eigenfaces.estimators.pca import PCA
+    from eigenfaces.recognition.model import Model, editing, load, train
+    from eigenfaces.recognition.records import Candidate, Face, Verification
+
+__all__ = [
+    "PCA",
+    "Candidate",
+    "ConvergenceError",
+    "EigenfacesError",
+    "Face",
+    "FaceClassifier",
+    "InputError",
+    "Model",
+    "ModelFileError",
+    "UnreadableImageError",
+    "Verification",
+    "editing",
+    "load",
+    "train",
+]
+
+# Imported on first use, so that a command pays only for what it runs.
+_MODULES = {
+    "estimators.classifier": ("FaceClassifier",),
+    "estimators.pca": ("PCA",),
+    "recognition.model": ("Model", "editing", "load", "train"),
+    "recognition.records": ("Candidate", "Face", "Verification"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"eigenfaces.{module}"), name)
+    raise AttributeError(f"module 'eigenfaces' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,76 @@
+"""The robust method's vector: how much edge of each direction and scale lies where in a crop.
+
+Gabor magnitudes hardly change with small shifts, and the normalised contrast that they are taken
+from hardly changes with light. Each filter is separable, so all of it is matrix products.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from eigenfaces.images.filters import gaussian_matrix, local_contrast
+
+WAVELENGTHS = (4.0, 5.7, 8.0, 11.3)  # in pixels of a crop that is WIDTH wide
+DIRECTIONS = 8
+WIDTH, HEIGHT = 64, 72
+GRID = (18, 16)  # rows and columns of cells
+SHAPE = (len(WAVELENGTHS), DIRECTIONS, *GRID)
+LENGTH = int(np.prod(SHAPE))
+_QUIET = 0.2  # cells with less energy than this are not magnified
+
+
+def gabor_features(crops: np.ndarray) -> np.ndarray:
+    """Vectors (n, LENGTH), float32, of crops (n, HEIGHT, WIDTH) in which 0 means "not seen"."""
+    contrast = local_contrast(crops.astype(np.float32))
+    cells = np.empty((len(crops), *SHAPE), np.float32)
+    for scale, wavelength in enumerate(WAVELENGTHS):
+        _pooled_magnitudes(contrast, wavelength, cells[:, scale])
+    energy = cells.sum(axis=(1, 2), keepdims=True)
+    cells /= energy + _QUIET
+    return np.sqrt(cells, out=cells).reshape(len(crops), LENGTH)
+
+
+def mirrored(vectors: np.ndarray) -> np.ndarray:
+    """The vectors (n, LENGTH) that the crops' mirror images would give."""
+    directions = -np.arange(DIRECTIONS) % DIRECTIONS
+    return vectors.reshape(-1, *SHAPE)[:, :, directions, :, ::-1].reshape(vectors.shape)
+
+
+def _pooled_magnitudes(contrast: np.ndarray, wavelength: float, out: np.ndarray) -> None:
+    across, down, pool_rows, pool_columns = _filters(wavelength)
+    n, rows, columns = len(contrast), pool_rows.shape[1], len(pool_columns)
+    # Filter along the rows, then down the columns: (n, angle, re/im across, re/im down, y, x).
+    parts = (down[:, None] @ (contrast[:, None, None] @ across)).reshape(n, -1, 2, 2, rows, columns)
+    rr, ri, ir, ii = (parts[:, :, a, b] for a in (0, 1) for b in (0, 1))
+    # The angles θ and 180° − θ differ by a conjugate, so they share those four products.
+    half = DIRECTIONS // 2
+    real = np.empty((n, DIRECTIONS, rows, columns), np.float32)
+    imaginary = np.empty_like(real)
+    np.subtract(rr, ii, out=real[:, : half + 1])
+    np.add(ri, ir, out=imaginary[:, : half + 1])
+    np.add(rr[:, 1:half], ii[:, 1:half], out=real[:, :half:-1])
+    np.subtract(ri[:, 1:half], ir[:, 1:half], out=imaginary[:, :half:-1])
+    real *= real
+    imaginary *= imaginary
+    real += imaginary
+    np.matmul(pool_rows, np.sqrt(real, out=real) @ pool_columns, out=out)
+
+
+@cache
+def _filters(wavelength: float) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    stride = 2 if wavelength < 7 else 4
+    angles = np.arange(DIRECTIONS // 2 + 1) * np.pi / DIRECTIONS
+
+    def waves(length: int, frequencies: np.ndarray) -> np.ndarray:
+        """(angle, re/im, length / stride, length)"""
+        envelope = gaussian_matrix(length // stride, length, wavelength / 2)
+        offsets = np.arange(length) - (np.arange(length // stride)[:, None] + 0.5) * stride + 0.5
+        phases = (2 * np.pi / wavelength) * frequencies[:, None, None] * offsets
+        return np.stack([envelope * np.cos(phases), envelope * np.sin(phases)], 1).astype("f4")
+
+    across = np.ascontiguousarray(waves(WIDTH, np.cos(angles)).swapaxes(2, 3))
+    down = waves(HEIGHT, np.sin(angles)).reshape(len(angles), -1, HEIGHT)
+    sigma = 2.0 / stride
+    pool_rows = gaussian_matrix(GRID[0], HEIGHT // stride, sigma)
+    pool_columns = np.ascontiguousarray(gaussian_matrix(GRID[1], WIDTH // stride, sigma).T)
+    return across, down, pool_rows, pool_columns

@@ -1,0 +1,44 @@
+"""Smoothing and contrast normalisation of stacks of small images, as matrix products.
+
+A stacked product treats each image alone, so a result never depends on the rest of its batch.
+"""
+
+from functools import cache
+
+import numpy as np
+
+_FLOOR = 0.02  # contrast below this, in log brightness, is noise
+
+
+@cache
+def gaussian_matrix(outputs: int, inputs: int, sigma: float) -> np.ndarray:
+    """(outputs, inputs): smooths a line by sigma, and samples it at evenly spread centres."""
+    centres = (np.arange(outputs)[:, None] + 0.5) * inputs / outputs - 0.5
+    weights = np.exp(-0.5 * ((np.arange(inputs) - centres) / sigma) ** 2)
+    weights[weights < 1e-4] = 0  # or products of tiny weights go subnormal, which is slow
+    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def blur(images: np.ndarray, sigma: float) -> np.ndarray:
+    """Gaussian smoothing of images (n, height, width)."""
+    height, width = images.shape[1:]
+    return gaussian_matrix(height, height, sigma) @ images @ _transposed_gaussian(width, sigma)
+
+
+@cache
+def _transposed_gaussian(length: int, sigma: float) -> np.ndarray:
+    return np.ascontiguousarray(gaussian_matrix(length, length, sigma).T)
+
+
+def local_contrast(images: np.ndarray, fine: float = 1.5, coarse: float = 3.0) -> np.ndarray:
+    """Log brightness less its local mean, over its local spread: what is left when light is
+    taken out. Images are (n, height, width), float32. Pixels of 0 or less are not seen."""
+    seen = (images > 0).astype(np.float32)
+    detail = np.log(np.maximum(images, 1))
+    detail -= blur(detail, fine) / (blur(seen, fine) + 1e-6)
+    detail *= seen
+    spread = np.sqrt(blur(detail * detail, coarse) / (blur(seen, coarse) + 1e-6))
+    spread += _FLOOR
+    detail /= spread
+    detail *= 0.5
+    return np.tanh(detail, out=detail)

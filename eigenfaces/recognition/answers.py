@@ -1,0 +1,104 @@
+"""From images to verdicts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from eigenfaces.errors import InputError, UnreadableImageError
+from eigenfaces.images.crops import FACE_SIZE, Crop, cut
+from eigenfaces.images.decode import ImageInput, describe
+from eigenfaces.recognition.matching import Ranking
+from eigenfaces.recognition.methods import vectors_of
+from eigenfaces.recognition.records import Candidate, Face, Verification
+from eigenfaces.recognition.state import State
+
+
+def crops_of(
+    state: State, images: Sequence[ImageInput], every_face: bool, min_face: int | None = None
+) -> list[list[Crop] | UnreadableImageError]:
+    """Cut the images as the gallery's photos were cut."""
+    size, detect = state.settings.size or FACE_SIZE, bool(state.settings.detect)
+    return cut(images, size, detect=detect, every_face=every_face, min_face=min_face)
+
+
+def identify(
+    state: State,
+    images: Sequence[ImageInput],
+    top: int,
+    threshold: float | None,
+    min_face: int | None,
+) -> list[list[Face]]:
+    """For each image, a record for each face, or one that says why there is none."""
+    found = crops_of(state, images, True, min_face)
+    crops = [crop for each in found if isinstance(each, list) for crop in each]
+    judged = iter(_judge(state, crops, top, threshold))
+    answers = []
+    for image, each in zip(images, found, strict=True):
+        label = describe(image)
+        if isinstance(each, UnreadableImageError):
+            answers.append([Face(label, "unreadable", error=each.reason)])
+        else:
+            answers.append([Face(label, **next(judged)) for _ in each])
+    return answers
+
+
+def _judge(state: State, crops: list[Crop], top: int, threshold: float | None) -> list[dict]:
+    if state.matcher is None or not crops:
+        return [
+            {"verdict": "unknown" if crop.box else "no_face", "box": crop.box} for crop in crops
+        ]
+    vectors = vectors_of(np.stack([crop.pixels for crop in crops]), state.settings.method)
+    ranking = state.matcher.rank(vectors, max(top, 2))
+    limits, named = verdicts(ranking, state.threshold, threshold)
+    names, examples = state.gallery.names, state.gallery.examples
+    records = []
+    for crop, rows, distances, limit, is_named in zip(
+        crops, ranking.photos.tolist(), ranking.distances.tolist(), limits, named, strict=True
+    ):
+        verdict = "no_face" if crop.box is None else "match" if is_named else "unknown"
+        near = zip(rows[:top], distances, strict=False)
+        records.append(
+            {
+                "verdict": verdict,
+                "name": names[rows[0]] if verdict == "match" else None,
+                "box": crop.box,
+                "distance": distances[0],
+                "threshold": float(limit) if limit < np.inf else None,
+                "candidates": [Candidate(names[row], far, examples[row]) for row, far in near],
+            }
+        )
+    return records
+
+
+def verdicts(
+    ranking: Ranking, calibrated: float, chosen: float | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each probe's threshold (m,), and whether it gets its nearest person's name (m,).
+
+    A threshold that the user has `chosen` is compared with the distance alone. Rank two people or
+    more, so that a tie, as when one photo is filed under two names, names neither.
+    """
+    distances = ranking.distances
+    limits = ranking.thresholds(calibrated) if chosen is None else np.full(len(distances), chosen)
+    tied = (distances[:, 1:2] <= distances[:, :1] * (1 + 1e-5)).any(axis=1)
+    return limits, (distances[:, 0] < limits) & ~tied
+
+
+def verify(state: State, images: Sequence[ImageInput], threshold: float | None) -> Verification:
+    """Compare the most prominent faces of two images."""
+    if state.matcher is None:
+        raise InputError("the model is empty; add a person first")
+    crops = []
+    for found in crops_of(state, images, False):
+        if isinstance(found, UnreadableImageError):
+            raise found
+        crops.append(found[0])
+    labels = describe(images[0]), describe(images[1])
+    limit = state.verify_threshold if threshold is None else threshold
+    boxes = tuple(crop.box if np.ptp(crop.pixels) else None for crop in crops)
+    if None in boxes:
+        return Verification(labels, "no_face", False, None, limit, boxes)
+    vectors = vectors_of(np.stack([crop.pixels for crop in crops]), state.settings.method)
+    distance = float(state.matcher.between(vectors)[0, 1])
+    same = distance < limit
+    return Verification(labels, "same" if same else "different", same, distance, limit, boxes)

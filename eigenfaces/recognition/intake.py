@@ -1,0 +1,161 @@
+"""From what a user hands to `train` or `add`, to a gallery in an order that is always the same."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from eigenfaces.errors import InputError, UnreadableImageError
+from eigenfaces.images.crops import FACE_SIZE, Box, Size, common_size, cut
+from eigenfaces.images.decode import ImageInput, describe
+from eigenfaces.images.sources import Skipped, clean_name, find_photos
+from eigenfaces.parallel import Progress, in_batches, no_progress
+from eigenfaces.recognition.gallery import Gallery
+from eigenfaces.recognition.settings import Settings
+
+Source: TypeAlias = ImageInput | Iterable[ImageInput]
+
+BATCH = 16
+
+
+class Labelled(NamedTuple):
+    image: ImageInput
+    name: str
+    example: str
+
+
+@dataclass
+class Intake:
+    """What became of the photos."""
+
+    learned: int = 0
+    skipped: list[Skipped] = field(default_factory=list)  # each with its reason
+    missing: list[str] = field(default_factory=list)  # people of whom no photo could be used
+    boxes: dict[tuple[str, str], Box] = field(default_factory=dict)  # by name and example
+
+
+def gather(
+    source: Source,
+    labels: Iterable[object] | None = None,
+    *,
+    name: str | None = None,
+    names_from: str = "auto",
+) -> tuple[list[Labelled], list[Skipped]]:
+    """The photos of one or more SOURCEs, or images with their `labels` or their one `name`."""
+    if isinstance(labels, str) and name is None:
+        name, labels = labels, None
+    if labels is not None and name is not None:
+        raise InputError("give labels or name, not both")
+    images: list = [source] if _is_one(source, labels) else list(source)  # type: ignore[arg-type]
+    photos, skipped = [], []
+    if labels is None and all(isinstance(image, str | os.PathLike) for image in images):
+        for path in images:
+            listing = find_photos(path, name=name, names_from=names_from)
+            photos += [Labelled(*photo) for photo in listing.photos]
+            skipped += listing.skipped
+        return photos, skipped
+
+    if labels is None and name is None:
+        raise InputError("images need labels, one for each, or one name for all")
+    names = [name] * len(images) if labels is None else list(labels)
+    if len(names) != len(images):
+        raise InputError(f"{len(images)} images and {len(names)} labels; give one label for each")
+    for number, (image, label) in enumerate(zip(images, names, strict=True), 1):
+        if label is None or label != label:
+            raise InputError(f"image {number} has the label {label}; name its person")
+        person = clean_name(str(label))
+        is_file = isinstance(image, str | os.PathLike)
+        example = os.path.basename(describe(image)) if is_file else f"image {number}"
+        photos.append(Labelled(image, person, f"{person}/{example}"))
+    return photos, skipped
+
+
+def _is_one(source: Source, labels: object) -> bool:
+    if isinstance(source, np.ndarray) and source.dtype.kind not in "OUS":
+        return source.ndim == 2 or (source.ndim == 3 and source.shape[2] <= 4)
+    return isinstance(source, str | bytes | os.PathLike) or not isinstance(source, Iterable)
+
+
+def crop_size(photos: Sequence[Labelled], settings: Settings) -> Size:
+    """The size that was asked for, or else the one that suits these photos."""
+    if settings.size or settings.detect or settings.method == "robust":
+        return settings.size or FACE_SIZE
+    return common_size([photo.image for photo in photos]) or FACE_SIZE
+
+
+def read_gallery(
+    photos: Sequence[Labelled],
+    size: Size,
+    detect: bool,
+    progress: Progress = no_progress,
+    old: Gallery | None = None,
+) -> tuple[Gallery, Intake]:
+    """Crop the most prominent face of each photo, and sort them in among the `old` ones."""
+    names, examples = (list(old.names), list(old.examples)) if old else ([], [])
+    crops = np.empty((len(names) + len(photos), size[1], size[0]), np.uint8)
+    if old:
+        crops[: len(old)] = old.crops
+    intake, first_new, sources = Intake(), len(names), []
+    batches = in_batches(partial(cut, size=size, detect=detect), [p.image for p in photos], BATCH)
+    for done, (photo, found) in enumerate(zip(photos, chain.from_iterable(batches), strict=True)):
+        progress("Reading photos", done + 1, len(photos))
+        is_file = isinstance(photo.image, str | os.PathLike)
+        path = describe(photo.image) if is_file else photo.example
+        if isinstance(found, UnreadableImageError):
+            intake.skipped.append(Skipped(path, found.reason))
+        elif found[0].box is None:
+            intake.skipped.append(
+                Skipped(path, "no face was found (--no-detect takes whole images)")
+            )
+        elif found[0].pixels.min() == found[0].pixels.max():
+            intake.skipped.append(Skipped(path, "blank: every pixel is the same"))
+        else:
+            crops[len(names)] = found[0].pixels
+            names.append(photo.name)
+            examples.append(photo.example)
+            sources.append((path, found[0].box))
+    if not sources:
+        others = f"; nor could any of the other {len(photos) - 1:,} photos be used" * (
+            len(photos) > 1
+        )
+        raise InputError(
+            ": ".join(intake.skipped[0]) + others if photos else "no photos were given"
+        )
+
+    # Sorted by content, so that neither the order nor the names of files change the model.
+    keys = [(name, digest(crops[row])) for row, name in enumerate(names)]
+    order = sorted(range(len(keys)), key=lambda row: (keys[row], row >= first_new, examples[row]))
+    kept: list[int] = []
+    taken = set(zip(names[:first_new], examples, strict=False))
+    for row in order:
+        if row >= first_new:
+            path, box = sources[row - first_new]
+            if kept and keys[row] == keys[kept[-1]]:
+                intake.skipped.append(Skipped(path, f"the same photo as {examples[kept[-1]]}"))
+                continue
+            examples[row] = _unused(names[row], examples[row], taken)
+            intake.boxes[names[row], examples[row]] = box
+        kept.append(row)
+    intake.learned = len(kept) - first_new
+    intake.missing = sorted({photo.name for photo in photos}.difference(names))
+    return Gallery(names, examples, crops).subset(kept), intake
+
+
+def digest(crop: np.ndarray) -> bytes:
+    """Equal only for equal crops."""
+    return hashlib.sha256(crop.data).digest()
+
+
+def _unused(name: str, example: str, taken: set[tuple[str, str]]) -> str:
+    """A label that none of this person's photos has yet."""
+    label, number = example, 1
+    while (name, label) in taken:
+        number += 1
+        label = f"{example} ({number})"
+    taken.add((name, label))
+    return label
