@@ -3,9 +3,10 @@
 import json
 import os
 import stat
+import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
 from eigenfaces.errors import InputError
@@ -21,10 +22,12 @@ def read_text(path: FilePath, *, max_bytes: int = MAX_TEXT_BYTES) -> str:
     """The text of a UTF-8, UTF-16 or UTF-32 file, with every line end turned into ``\\n``."""
     try:
         with open(path, "rb") as file:
-            # A pipe has no size, so the read is bounded too.
-            too_large = os.fstat(file.fileno()).st_size > max_bytes
-            data = b"" if too_large else file.read(max_bytes + 1)
-        if too_large or len(data) > max_bytes:
+            data = bytearray()
+            size = os.fstat(file.fileno()).st_size
+            while size <= max_bytes and (block := file.read(2**20)):  # a pipe has no size
+                data += block
+                size = max(size, len(data))
+        if size > max_bytes:
             raise InputError(f"{path}: larger than the limit of {max_bytes >> 20:,} MiB; split it")
         text = data.decode(json.detect_encoding(data))
     except OSError as error:
@@ -69,20 +72,12 @@ def locked(path: FilePath) -> Iterator[None]:
         yield
         return
     check_writable(path)
-    from filelock import FileLock
-
-    lock = FileLock(lock_file)
-    with _reporting_write_errors(path):
-        lock.acquire(poll_interval=0.01)
-    try:
+    with ExitStack() as stack:
+        with _reporting_write_errors(path):
+            stack.enter_context(_holding(lock_file))
+        stack.callback(_held_locks.discard, holder)
         _held_locks.add(holder)
         yield
-    finally:
-        _held_locks.discard(holder)
-        # Removed while still held: filelock starts again if the file it won has lost its name.
-        with suppress(OSError):
-            os.unlink(lock_file)
-        lock.release()
 
 
 @contextmanager
@@ -114,6 +109,44 @@ def atomic_write(path: FilePath, *, private: bool = False) -> Iterator[BinaryIO]
                 os.unlink(partial)
             raise
         _sync_folder(os.path.dirname(target))
+
+
+@contextmanager
+def _holding(lock_file: str) -> Iterator[None]:
+    # Importing filelock takes longer than saving a small model, so it serves Windows alone.
+    if sys.platform == "win32":
+        from filelock import FileLock
+
+        with FileLock(lock_file):
+            yield
+        return
+    import fcntl
+
+    while True:
+        descriptor = os.open(lock_file, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
+        try:
+            with suppress(OSError):  # other accounts may need the lock too
+                if os.fstat(descriptor).st_nlink == 1:
+                    os.fchmod(descriptor, 0o666)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            # Each holder removes the file, so the one that we waited for may have lost its name.
+            if _is_named(descriptor, lock_file):
+                try:
+                    yield
+                finally:
+                    with suppress(OSError):
+                        os.unlink(lock_file)
+                    fcntl.flock(descriptor, fcntl.LOCK_UN)  # a forked child may keep it open
+                return
+        finally:
+            os.close(descriptor)
+
+
+def _is_named(descriptor: int, path: str) -> bool:
+    try:
+        return os.path.samestat(os.fstat(descriptor), os.stat(path))
+    except FileNotFoundError:
+        return False
 
 
 @contextmanager

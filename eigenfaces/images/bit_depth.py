@@ -15,9 +15,13 @@ def to_8_bit(values: np.ndarray) -> np.ndarray:
     low, high = float(values.min()), float(values.max())
     if not np.isfinite(high - low):
         raise UnusableImage("has pixels that are NaN or infinite")
-    white = _white_level(values, high)
+    white = _white_of_8_bit_levels(values, high)
+    narrow_band = False
+    if not white:
+        # A 10, 12 or 14-bit sensor in a wider file.
+        white = 2 ** int(high).bit_length() - 1 if high < 2**32 else high
+        narrow_band = low > white / 8 and high - low < white / 4
     signed = low < -_OVERSHOOT * white
-    narrow_band = white > 255 and low > white / 8 and high - low < white / 4
     if high > low and (signed or narrow_band):
         return rescale(values, low, high)
     return rescale(values, 0, white)
@@ -33,7 +37,8 @@ def rescale(values: np.ndarray, black: float, white: float) -> np.ndarray:
     return pixels
 
 
-def _white_level(values: np.ndarray, high: float) -> float:
+def _white_of_8_bit_levels(values: np.ndarray, high: float) -> float | None:
+    """The white of a picture that runs to 1, to 255 or to a multiple of 255; else None."""
     if values.dtype.kind in "fb":
         if high <= 1 + _OVERSHOOT:
             return 1
@@ -42,9 +47,7 @@ def _white_level(values: np.ndarray, high: float) -> float:
     elif high <= 255:
         return 255
     if high >= 2**32:
-        return high
+        return None
     # Levels that are all multiples of 257, or of 16, say, are 8-bit levels times that step.
     step = int(np.gcd.reduce([np.gcd.reduce(row.clip(0).astype(np.int64), None) for row in values]))
-    if step <= 257 and high <= 255 * step:
-        return 255 * step
-    return 2 ** int(high).bit_length() - 1  # a 10, 12 or 14-bit sensor in a wider file
+    return 255 * step if step <= 257 and high <= 255 * step else None

@@ -11,11 +11,16 @@ import numpy as np
 from PIL import Image, ImageFile
 from PIL.ExifTags import Base as Tag
 
-from eigenfaces.images.formats import READERS, UnusableImage, check_size
+from eigenfaces.images.formats import (
+    CUT_SHORT,
+    READERS,
+    Size,
+    UnusableImage,
+    check_size,
+    turn,
+    turn_size,
+)
 
-Size = tuple[int, int]
-
-_CUT_SHORT = "cut short; copy the file again"
 _warnings_lock = threading.RLock()
 
 
@@ -31,7 +36,7 @@ def read_file(
             return _read_jpeg(file, image, grey, shortest_side)
         deep_png = kind == "png" and image.mode in ("RGB", "RGBA") and ";16" in str(image.tile)
         values, size = read_image(image, grey)
-        return (_turn(_read_deep(file), _orientation(image)) if deep_png else values), size
+        return (turn(_read_deep(file), _orientation(image)) if deep_png else values), size
 
 
 def read_image(image: Image.Image, grey: bool) -> tuple[np.ndarray, Size]:
@@ -42,13 +47,18 @@ def read_image(image: Image.Image, grey: bool) -> tuple[np.ndarray, Size]:
             with _quietly():  # the one reader that warns as it loads; it also turns the image
                 image.load()
         image.load()
-        values = _turn(_values(image, grey), _orientation(image))
+        values = turn(_values(image, grey), _orientation(image))
         return values, (values.shape[1], values.shape[0])
 
 
 def size_of_file(file: BinaryIO, kind: str) -> Size:
     with _explaining_failures():
         return (kind == "tiff" and _size_of_deep_tiff(file)) or size_of_image(_open(file, kind))
+
+
+def orientation_of_file(file: BinaryIO, kind: str) -> int:
+    with _explaining_failures():
+        return _orientation(_open(file, kind))
 
 
 def size_of_image(image: object) -> Size:
@@ -59,7 +69,7 @@ def size_of_image(image: object) -> Size:
     if image.format == "EPS":
         raise UnusableImage("EPS is a program, which we do not run; save the picture as PNG")
     check_size(*image.size)
-    return image.size if image.format == "TIFF" else _turn_size(image.size, _orientation(image))
+    return image.size if image.format == "TIFF" else turn_size(image.size, _orientation(image))
 
 
 def _open(file: BinaryIO, kind: str) -> ImageFile.ImageFile:
@@ -75,13 +85,12 @@ def _read_jpeg(
 ) -> tuple[np.ndarray, Size]:
     check_size(*image.size)
     orientation = _orientation(image)
-    size = _turn_size(image.size, orientation)
+    size = turn_size(image.size, orientation)
     # A download that stopped may be padded with zeros, which decode without complaint.
     if b"\xff\xd9" not in file.read():
-        raise UnusableImage(_CUT_SHORT)
-    # JPEG stores brightness apart from colour, and can be decoded at 1/2, 1/4 or 1/8 size.
+        raise UnusableImage(CUT_SHORT)
     image.draft("L" if grey else None, (shortest_side, shortest_side) if shortest_side else None)
-    return _turn(_values(image, grey), orientation), size
+    return turn(_values(image, grey), orientation), size
 
 
 def _values(image: Image.Image, grey: bool) -> np.ndarray:
@@ -114,7 +123,7 @@ def _size_of_deep_tiff(file: BinaryIO) -> Size | None:
             return None
         size = tags[Tag.ImageWidth], tags[Tag.ImageLength]
         check_size(*size)
-        return _turn_size(size, tags.get(Tag.Orientation, 1))
+        return turn_size(size, tags.get(Tag.Orientation, 1))
 
 
 def _read_deep(file: BinaryIO) -> np.ndarray:
@@ -135,22 +144,10 @@ def _orientation(image: Image.Image) -> int:
     try:
         with _quietly():
             # The base method, because PNG's own decodes the pixels first.
-            orientation = Image.Image.getexif(image).get(Tag.Orientation)
+            orientation = Image.Image.getexif(image).get(Tag.Orientation, 1)
     except Exception:
         return 1
     return int(orientation) if orientation in range(1, 9) else 1
-
-
-def _turn(values: np.ndarray, orientation: int) -> np.ndarray:
-    if orientation >= 5:
-        values = values.swapaxes(0, 1)
-    if orientation in (2, 3, 6, 7):
-        values = values[:, ::-1]
-    return values[::-1] if orientation in (3, 4, 7, 8) else values
-
-
-def _turn_size(size: Size, orientation: int) -> Size:
-    return (size[1], size[0]) if orientation >= 5 else size
 
 
 @contextmanager
@@ -173,5 +170,5 @@ def _explaining_failures() -> Iterator[None]:
         ) from error
     except Exception as error:  # on damaged data, the readers raise errors of every class
         detail = " ".join(str(error).split())
-        reason = _CUT_SHORT if "truncated" in detail.lower() else f"damaged or cut short ({detail})"
+        reason = CUT_SHORT if "truncated" in detail.lower() else f"damaged or cut short ({detail})"
         raise UnusableImage(reason) from error

@@ -4,30 +4,29 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TypeAlias, Union
 
 import numpy as np
 
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.files import cause_of
-from eigenfaces.images import netpbm
+from eigenfaces.images import jpeg, netpbm
 from eigenfaces.images.bit_depth import to_8_bit
-from eigenfaces.images.formats import FORMAT_NAMES, UnusableImage, check_size, format_of
+from eigenfaces.images.formats import FORMAT_NAMES, Size, UnusableImage, check_size, format_of
 
 if TYPE_CHECKING:
     import PIL.Image
 
 ImageInput: TypeAlias = Union[str, os.PathLike, bytes, np.ndarray, "PIL.Image.Image"]
 
-_HEAD_BYTES = 4096
+_HEAD_BYTES = 2**16
 _WORTH_REDUCING = 2**21  # pixels
+_FAILURES = (UnusableImage, MemoryError, OSError, ValueError)  # the last: a path no file can have
 
 
 class Picture(NamedTuple):
     pixels: np.ndarray  # uint8 (h, w), grey and upright, perhaps reduced
-    size: tuple[int, int]  # width and height of the full upright image
+    size: Size  # width and height of the full upright image
 
 
 def decode(image: ImageInput, *, shortest_side: int | None = None) -> Picture:
@@ -35,7 +34,7 @@ def decode(image: ImageInput, *, shortest_side: int | None = None) -> Picture:
 
     With ``shortest_side``, the pixels may be reduced while their shorter side stays that long.
     """
-    with _naming_failures(image):
+    try:
         values, size = _read(image, grey=True, shortest_side=shortest_side)
         pixels = _to_grey(_flatten(values))
         factor = min(pixels.shape) // shortest_side if shortest_side else 1
@@ -44,30 +43,39 @@ def decode(image: ImageInput, *, shortest_side: int | None = None) -> Picture:
 
             pixels = np.asarray(Image.fromarray(pixels).reduce(factor))
         return Picture(np.array(pixels, order="C"), size)
+    except _FAILURES as error:
+        raise _unreadable(image, error) from error
 
 
 def decode_colour(image: ImageInput) -> np.ndarray:
     """Upright uint8 pixels at full size: (h, w) for a grey image, (h, w, 3) RGB for another."""
-    with _naming_failures(image):
+    try:
         values, _ = _read(image, grey=False)
         return np.array(_flatten(values), order="C")
+    except _FAILURES as error:
+        raise _unreadable(image, error) from error
 
 
-def upright_size(image: ImageInput) -> tuple[int, int]:
+def upright_size(image: ImageInput) -> Size:
     """Width and height as ``decode`` will give them, from the header alone."""
-    with _naming_failures(image):
+    try:
         if isinstance(image, np.ndarray):
             return _array_size(image)
         if not isinstance(image, str | os.PathLike | bytes):
             from eigenfaces.images import codecs
 
             return codecs.size_of_image(image)
-        with _opened(image) as (file, kind, header):
+        with _open(image) as opened:
+            file, kind, header = _recognise(opened)
             if header:
                 return header.width, header.height
+            if kind == "jpeg" and (size := jpeg.read_size(file.read())):
+                return size
             from eigenfaces.images import codecs
 
             return codecs.size_of_file(file, kind)
+    except _FAILURES as error:
+        raise _unreadable(image, error) from error
 
 
 def describe(image: object) -> str:
@@ -83,7 +91,7 @@ def describe(image: object) -> str:
 
 def _read(
     image: ImageInput, *, grey: bool, shortest_side: int | None = None
-) -> tuple[np.ndarray, tuple[int, int]]:
+) -> tuple[np.ndarray, Size]:
     """Upright values of any depth, (h, w) or (h, w, 1 to 4), and the full size."""
     if isinstance(image, np.ndarray):
         return np.asarray(image), _array_size(image)
@@ -91,45 +99,47 @@ def _read(
         from eigenfaces.images import codecs
 
         return codecs.read_image(image, grey)
-    with _opened(image) as (file, kind, header):
+    with _open(image) as opened:
+        file, kind, header = _recognise(opened)
         if header:
             return netpbm.read_values(file, header), (header.width, header.height)
+        if kind == "jpeg" and (result := jpeg.read_values(file.read(), grey, shortest_side)):
+            return result
         from eigenfaces.images import codecs
 
         return codecs.read_file(file, kind, grey, shortest_side)
 
 
-@contextmanager
-def _opened(
-    image: str | os.PathLike | bytes,
-) -> Iterator[tuple[BinaryIO, str, netpbm.Header | None]]:
-    with io.BytesIO(image) if isinstance(image, bytes) else open(image, "rb") as file:
-        head = file.read(_HEAD_BYTES)
-        kind = format_of(head)
-        if not kind:
-            raise UnusableImage(
-                f"not an image in a known format ({FORMAT_NAMES})" if head else "the file is empty"
-            )
-        whole = file if file.seekable() else io.BytesIO(head + file.read())
-        whole.seek(0)
-        yield whole, kind, netpbm.parse_header(head)
+def _open(image: str | os.PathLike | bytes) -> BinaryIO:
+    return io.BytesIO(image) if isinstance(image, bytes) else open(image, "rb", _HEAD_BYTES)
 
 
-@contextmanager
-def _naming_failures(image: ImageInput) -> Iterator[None]:
-    try:
-        yield
-    except UnusableImage as error:
-        raise UnreadableImageError(describe(image), str(error)) from error
-    except MemoryError as error:
-        raise UnreadableImageError(describe(image), "too large for the free memory") from error
-    except OSError as error:
-        raise UnreadableImageError(describe(image), cause_of(error)) from error
-    except ValueError as error:  # a path that no file can have
-        raise UnreadableImageError(describe(image), str(error)) from error
+def _recognise(file: BinaryIO) -> tuple[BinaryIO, str, netpbm.Header | None]:
+    """The content, rewound; its format; and its header if it is a binary PGM or PPM."""
+    head = file.read(_HEAD_BYTES)
+    kind = format_of(head)
+    if not kind:
+        raise UnusableImage(
+            f"not an image in a known format ({FORMAT_NAMES})" if head else "the file is empty"
+        )
+    header = netpbm.parse_header(head)
+    if len(head) < _HEAD_BYTES:
+        return io.BytesIO(head), kind, header  # spares a small file all further system calls
+    if not file.seekable():
+        return io.BytesIO(head + file.read()), kind, header
+    file.seek(0)
+    return file, kind, header
 
 
-def _array_size(array: np.ndarray) -> tuple[int, int]:
+def _unreadable(image: ImageInput, error: Exception) -> UnreadableImageError:
+    if isinstance(error, MemoryError):
+        reason = "too large for the free memory"
+    else:
+        reason = cause_of(error) if isinstance(error, OSError) else str(error)
+    return UnreadableImageError(describe(image), reason)
+
+
+def _array_size(array: np.ndarray) -> Size:
     if array.ndim != 2 and not (array.ndim == 3 and 1 <= array.shape[2] <= 4):
         raise UnusableImage(
             f"shape {array.shape} is not one image; give (height, width) or (height, width, 3)"

@@ -6,24 +6,21 @@ from collections.abc import Iterable, Sequence
 
 from eigenfaces.images.formats import without_image_extension
 
-_WORD = re.compile(r"[^\s_.,#()\[\]-]+")
-_ROLE = re.compile(
-    r"user|person|subject|student|employee|member|patient|actor|class|id|[a-z]", re.IGNORECASE
+# Compiled on first use: most runs never read a file name, and start-up counts.
+_WORD = r"[^\s_.,#()\[\]-]+"
+_ROLE = r"(?i)user|person|subject|student|employee|member|patient|actor|class|id|[a-z]"
+_REMARK = (
+    r"(?i)copy|edited|crop(?:ped)?|img|image|photo|pic|face|front(?:al)?|left|right|side|profile"
+    r"|smile|smiling|happy|sad|neutral|normal|(?:no)?glasses"
 )
-_REMARK = re.compile(
-    r"copy|edited|crop(?:ped)?|img|image|photo|pic|face|front(?:al)?|left|right|side|profile"
-    r"|smile|smiling|happy|sad|neutral|normal|(?:no)?glasses",
-    re.IGNORECASE,
+_CAMERA = (
+    r"(?i)(?:img|mvimg|dsc[nf]?|pxl|gopr|dji|imgp|cimg|pict|win|fb[ _]img|image|photo|foto"
+    r"|picture|pic|frame|face|capture|snapshot|screen ?shot|whatsapp|signal|scan|untitled|download"
+    r"|selfie)s?(?![^\W\d_]).*|p\d{7}.*|[\da-f-]{16,}|\W*_?\d.*|_(?:mg|dsc).*"
 )
-_CAMERA = re.compile(
-    r"(?:img|mvimg|dsc[nf]?|pxl|gopr|dji|imgp|cimg|pict|win|fb[ _]img|image|photo|foto|picture|pic"
-    r"|frame|face|capture|snapshot|screen ?shot|whatsapp|signal|scan|untitled|download|selfie)s?"
-    r"(?![^\W\d_]).*|p\d{7}.*|[\da-f-]{16,}|\W*_?\d.*|_(?:mg|dsc).*",
-    re.IGNORECASE,
-)
-_DOTTED_ID = re.compile(r"([^.]+\.\d{1,3})\.\d+")  # name.id.sample, of many OpenCV tutorials
-_GLUED_NUMBER = re.compile(r"(\D{2,})(\d+)")
-_TWO_NUMBERS = re.compile(r"[\W_]+(?!(?:19|20)\d\d)(\d+)[\W_]+\d+")
+_DOTTED_ID = r"([^.]+\.\d{1,3})\.\d+"  # name.id.sample, of many OpenCV tutorials
+_GLUED_NUMBER = r"(\D{2,})(\d+)"
+_TWO_NUMBERS = r"[\W_]+(?!(?:19|20)\d\d)(\d+)[\W_]+\d+"
 
 
 class UnclearNames(Exception):
@@ -31,23 +28,23 @@ class UnclearNames(Exception):
 
 
 def first_word(file_name: str) -> str:
-    word = _WORD.search(without_image_extension(file_name))
+    word = re.search(_WORD, without_image_extension(file_name))
     return word[0] if word else ""
 
 
 def person_in_file_name(file_name: str) -> str:
     """The words before the first number or remark. A role keeps its number: ``User.7``."""
     stem = without_image_extension(file_name)
-    words = list(_WORD.finditer(stem))
+    words = list(re.finditer(_WORD, stem))
     if not words:
         return ""
-    if dotted := _DOTTED_ID.fullmatch(stem):
+    if dotted := re.fullmatch(_DOTTED_ID, stem):
         return dotted[1]
     last = words[0]
-    if len(words) > 1 and _ROLE.fullmatch(last[0]) and words[1][0][0].isdigit():
+    if len(words) > 1 and re.fullmatch(_ROLE, last[0]) and words[1][0][0].isdigit():
         return stem[last.start() : words[1].end()]
     for word in words[1:]:
-        if last[0][-1].isdigit() or word[0][0].isdigit() or _REMARK.fullmatch(word[0]):
+        if last[0][-1].isdigit() or word[0][0].isdigit() or re.fullmatch(_REMARK, word[0]):
             break
         last = word
     return stem[words[0].start() : last.end()]
@@ -56,7 +53,7 @@ def person_in_file_name(file_name: str) -> str:
 def people_in_file_names(file_names: Sequence[str]) -> list[str]:
     """The person in each file of one folder, or "" for the odd file that a camera named."""
     stems = [without_image_extension(name) for name in file_names]
-    people = ["" if _CAMERA.fullmatch(stem) else person_in_file_name(stem) for stem in stems]
+    people = ["" if re.fullmatch(_CAMERA, stem) else person_in_file_name(stem) for stem in stems]
     if 2 * people.count("") > len(people):
         raise UnclearNames(
             f"a file name such as {file_names[people.index('')]} does not say who is in it; use "
@@ -72,7 +69,11 @@ def _check_for_hidden_ids(stems: Sequence[str], people: Sequence[str]) -> None:
     """In ``emp_12_1`` and ``emp_13_1`` the first number may be the person."""
     seen: dict[str, tuple[str, str]] = {}
     for stem, person in zip(stems, people, strict=True):
-        if person and not person[-1].isdigit() and (tail := _TWO_NUMBERS.match(stem, len(person))):
+        if (
+            person
+            and not person[-1].isdigit()
+            and (tail := re.match(_TWO_NUMBERS, stem[len(person) :]))
+        ):
             number, other = seen.setdefault(person, (tail[1], stem))
             if number != tail[1]:
                 raise UnclearNames(
@@ -92,8 +93,8 @@ def _without_glued_counters(stems: Sequence[str], people: Sequence[str]) -> list
     glued = {
         person: found
         for person in sorted(set(people) - whole)
-        if (found := _GLUED_NUMBER.fullmatch(person))
-        and not _ROLE.fullmatch(found[1].strip(" ._-"))
+        if (found := re.fullmatch(_GLUED_NUMBER, person))
+        and not re.fullmatch(_ROLE, found[1].strip(" ._-"))
     }
     shortened = [glued[person][1] if person in glued else person for person in people]
     alone = len({person.casefold() for person in shortened if person}) == 1
@@ -138,4 +139,4 @@ def _check_for_remarks(people: Iterable[str]) -> None:
 
 
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(name.casefold()))
+    return tuple(re.findall(_WORD, name.casefold()))

@@ -17,24 +17,28 @@ def walk(root: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
 
     A file named like an image counts as one unopened, so that damage is reported by `decode`.
     """
-    pending: list[tuple[str, tuple[str, ...], tuple[str, ...]]] = [(root, (), ())]
+    # Each folder comes with the real paths of itself and of all that we passed on the way to it.
+    pending: list[tuple[str, tuple[str, ...], tuple[str, ...]]]
+    pending = [(root, (), (os.path.realpath(root),))]
     while pending:
-        folder, parts, ancestors = pending.pop()
-        real = os.path.realpath(folder)
-        if any(
-            os.path.join(ancestor, "").startswith(os.path.join(real, "")) for ancestor in ancestors
-        ):
-            yield folder, parts, "a link back to a folder that holds it"
-            continue
+        folder, parts, trail = pending.pop()
         try:
             with os.scandir(folder) as entries:
                 for entry in entries:
                     if entry.name.startswith(".") or entry.name.lower() in _SYSTEM_NAMES:
                         continue
-                    if _is_folder(entry):
-                        pending.append((entry.path, (*parts, entry.name), (*ancestors, real)))
+                    below = (*parts, entry.name)
+                    if entry.is_dir(follow_symlinks=False):
+                        real = os.path.join(trail[-1], entry.name)
+                    elif entry.is_symlink() and os.path.isdir(entry.path):
+                        real = os.path.realpath(entry.path)
+                        if any(_holds(real, passed) for passed in trail):
+                            yield entry.path, below, "a link back to a folder that holds it"
+                            continue
                     else:
-                        yield entry.path, (*parts, entry.name), _reason_to_skip(entry)
+                        yield entry.path, below, _reason_to_skip(entry)
+                        continue
+                    pending.append((entry.path, below, (*trail, real)))
         except OSError as error:
             yield folder, parts, cause_of(error)
 
@@ -49,12 +53,12 @@ def why_not_an_image(path: str) -> str:
         return cause_of(error)
 
 
-def _is_folder(entry: os.DirEntry[str]) -> bool:
-    return os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()
+def _holds(outer: str, inner: str) -> bool:
+    return os.path.join(inner, "").startswith(os.path.join(outer, ""))
 
 
 def _reason_to_skip(entry: os.DirEntry[str]) -> str:
-    if not entry.is_file(follow_symlinks=False) and not os.path.isfile(entry.path):
-        if os.path.exists(entry.path):
-            return "not a regular file"  # opening a pipe would wait for ever
+    regular = entry.is_file(follow_symlinks=False) or os.path.isfile(entry.path)
+    if not regular and os.path.exists(entry.path):
+        return "not a regular file"  # opening a pipe would wait for ever
     return "" if has_image_extension(entry.name) else why_not_an_image(entry.path)

@@ -1,11 +1,16 @@
-"""The image formats that we read, told apart by their first bytes, and the limit on size."""
+"""What the readers share: the formats' first bytes, the limit on size, and EXIF's turns."""
 
 import os
 import re
 
+import numpy as np
+
+Size = tuple[int, int]  # width, height
+
 MAX_PIXELS = 250_000_000
 SIGNATURE_BYTES = 64
 FORMAT_NAMES = "JPEG, PNG, HEIC, AVIF, WebP, TIFF, GIF, BMP, JPEG 2000, PGM or PPM"
+CUT_SHORT = "cut short; copy the file again"
 
 # Naming the one reader spares the import of all Pillow's others, some of which run programs.
 READERS = {
@@ -76,3 +81,16 @@ def check_size(width: int, height: int) -> None:
             f"{width}×{height} pixels is past the limit of {MAX_PIXELS // 10**6} megapixels; "
             "scale it down"
         )
+
+
+def turn(values: np.ndarray, orientation: int) -> np.ndarray:
+    """An upright view of pixels that have that EXIF orientation, 1 to 8."""
+    if orientation >= 5:
+        values = values.swapaxes(0, 1)
+    if orientation in (2, 3, 6, 7):
+        values = values[:, ::-1]
+    return values[::-1] if orientation in (3, 4, 7, 8) else values
+
+
+def turn_size(size: Size, orientation: int) -> Size:
+    return (size[1], size[0]) if orientation >= 5 else size

@@ -1,6 +1,5 @@
 """Lists of photos: ``path;label`` as in OpenCV's tutorial, and what spreadsheets make of it."""
 
-import csv
 import io
 import os
 import re
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from eigenfaces.errors import InputError
 from eigenfaces.files import read_text
 from eigenfaces.images.formats import has_image_extension
+from eigenfaces.images.naming import tidy_name
 
 MAX_LIST_BYTES = 2**28
 
@@ -20,12 +20,16 @@ _SPACE = " "
 _SEPARATORS = (";", "\t", ",", "|", _WHOLE_LINE, _SPACE)  # the first wins a tie
 _SAMPLE_ROWS = 30
 _MAX_COLUMNS = 16  # searched for the path
-_PATH_TITLE = re.compile(r"(?:path|file|filename|filepath|image|img|photo|picture)s?(?: ?\w+)?")
+_PATH_TITLE = r"(?:path|file|filename|filepath|image|img|photo|picture)s?(?: ?\w+)?"
 _LABEL_TITLES = ("label", "person", "name", "full name", "subject", "identity", "class", "id")
+_NO_LABEL = ("NaN", "N/A", "n/a", "#N/A", "NULL")  # how tables write an empty cell
 
 
 class NotAList(InputError):
     """Text in which no line names an image."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]}: neither an image nor a list of images with lines like path;label"
 
 
 class Entry(NamedTuple):
@@ -44,7 +48,7 @@ class _Row(NamedTuple):
 
 
 def read_list(path: str, *, labelled: bool, limit: int) -> tuple[list[Entry], list[int]]:
-    """The entries, and the numbers of the lines above them that were taken for a title.
+    """The entries, and the numbers of the lines that were taken for a title or a footer.
 
     Reading stops one entry past ``limit``. Labels are read only if ``labelled``.
     """
@@ -59,33 +63,44 @@ def read_list(path: str, *, labelled: bool, limit: int) -> tuple[list[Entry], li
             body = [row, *islice(rows, limit)]
             break
         above.append(row)
+    else:
+        raise NotAList(path)
     header = above.pop() if above and _is_header(above[-1], body[0], column) else None
     label_column = _label_column(header, body[0], column, path) if labelled else None
-    entries = []
+    entries, left_out = [], [row.line for row in above]
     for row in body:
         written = row.cell(column)
         if header and written == header.cell(column):
             continue  # two lists were joined
         if not written or "\n" in written or "\0" in written:
             raise InputError(f"{path}, line {row.line}: no path; write each line as path;label")
+        located = _locate(written, folder)
+        if not re.search(r"[./\\]\S", written) and not os.path.exists(located):
+            left_out.append(row.line)
+            continue
         label = "" if label_column is None else _label(row, label_column, separator, path)
-        entries.append(Entry(row.line, _locate(written, folder), written.replace("\\", "/"), label))
-    return entries, [row.line for row in above]
+        entries.append(Entry(row.line, located, written.replace("\\", "/"), label))
+    if not entries:
+        raise NotAList(path)
+    _check_spellings(entries, path)
+    return entries, left_out
 
 
 def _rows(text: str, separator: str, path: str) -> Iterator[_Row]:
     """The rows that are neither blank nor comments. No cell spans lines."""
     for number, line in enumerate(io.StringIO(text), 1):
         line = line.lstrip("\ufeff").rstrip("\n\x1a")
-        if line.lstrip().startswith("#") or line.startswith("sep="):
-            if not re.match(r"#[^\s#]*[./]\w", line):  # a folder may be called #1
-                continue
+        remark = line.lstrip().startswith("#") or line.startswith("sep=")
+        if remark and not re.match(r"#[^\s#]*[./]\w", line):  # a folder may be called #1
+            continue
         if separator == _WHOLE_LINE:
             cells = [line.strip().strip('"')]
         elif separator == _SPACE:
             found = re.match(r'\s*"?(.+?\.\w{3,4}|\S+?)"?\s+(.*)', line[:4096])
             cells = list(found.groups()) if found else [line]
         elif '"' in line:
+            import csv
+
             try:
                 cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             except csv.Error as error:
@@ -107,8 +122,10 @@ def _layout(text: str, folder: str, path: str) -> tuple[str, int]:
         if columns > 1 or separator == _WHOLE_LINE:
             for column in range(columns):
                 scores[separator, column] = sum(_likeness(row.cell(column), folder) for row in rows)
+                if scores[separator, column] == 2 * len(rows):
+                    return separator, column  # every row names a file
     if not any(scores.values()):
-        raise NotAList(f"{path}: neither an image nor a list of images with lines like path;label")
+        raise NotAList(path)
     return max(scores, key=scores.__getitem__)
 
 
@@ -135,7 +152,7 @@ def _title(cell: str) -> str:
 
 
 def _is_header(row: _Row, first: _Row, column: int) -> bool:
-    if _PATH_TITLE.fullmatch(_title(row.cell(column))):
+    if re.fullmatch(_PATH_TITLE, _title(row.cell(column))):
         return True
     filled = sum(bool(cell.strip()) for cell in row.cells)
     return filled > 1 and len(row.cells) == len(first.cells) and row.cell(column).isalpha()
@@ -170,4 +187,18 @@ def _label(row: _Row, column: int, separator: str, path: str) -> str:
             f"{path}, line {row.line}: put the name {label},{after} in quotation marks, because "
             "commas also separate the columns"
         )
-    return label.strip()
+    label = tidy_name(label)
+    if whole_number := re.fullmatch(r"(\d+)(?:\.0)?", label):  # pandas may write 7 as 7.0
+        return unicodedata.normalize("NFKC", whole_number[1])
+    return "" if label in _NO_LABEL else label
+
+
+def _check_spellings(entries: list[Entry], path: str) -> None:
+    firsts: dict[str, Entry] = {}
+    for entry in entries:
+        first = firsts.setdefault(entry.label.casefold(), entry)
+        if first.label != entry.label:
+            raise InputError(
+                f"{path}, line {entry.line}: {entry.label} may or may not be the {first.label} of "
+                f"line {first.line}; spell them alike, or let more than capitals tell them apart"
+            )

@@ -18,20 +18,25 @@ NAMES_FROM = ("auto", "folder", "top-folder", "path", "file", "first-word", "ste
 
 Parts = tuple[str, ...]  # a photo's folders below the source, then its file name
 
-_ALBUM = re.compile(
-    r"(?:photo|picture|pic|image|img|face|frame|crop|selfie|original|sample)s?|cropped|aligned|raw"
-    r"|train(?:ing)?|test(?:ing)?|val|data(?:set)?|dcim|camera|new folder|\d{4}[-_.]\d\d(?:\D.*)?",
-    re.IGNORECASE,
+_ALBUM = (
+    r"(?i)(?:photo|picture|pic|image|img|face|frame|crop|selfie|original|sample)s?|cropped|aligned|raw"
+    r"|train(?:ing)?|test(?:ing)?|val|data(?:set)?|dcim|camera|new folder|\d{4}[-_.]\d\d(?:\D.*)?"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d(?:\D.*|[01]\d[0-3]\d)?")
+_YEAR = r"(?:19|20)\d\d(?:\D.*|[01]\d[0-3]\d)?"
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\ufeff"))  # left by exports and pasting
 
 
 def clean_name(text: str) -> str:
-    """A person's name as models keep it: composed Unicode, with no space around it."""
-    name = clean_text(text).strip()
+    """A person's name as models keep it: composed Unicode, with single plain spaces."""
+    name = tidy_name(text)
     if not name:
         raise InputError("a person's name cannot be empty")
     return name
+
+
+def tidy_name(text: str) -> str:
+    """The same, but "" if nothing is left."""
+    return " ".join(clean_text(text.translate(_INVISIBLE)).split())
 
 
 def clean_text(text: str) -> str:
@@ -47,8 +52,11 @@ def name_photos(photos: Sequence[Parts], root: str, names_from: str) -> list[str
     ``root`` is the name of the folder that ``photos`` are relative to.
     """
     if names_from == "auto":
-        return _name_by_layout(photos)
-    return [_name_by_rule(parts, root, names_from).strip() for parts in photos]
+        people = _name_by_layout(photos)
+    else:
+        people = [_name_by_rule(parts, root, names_from) for parts in photos]
+    tidied = {person: tidy_name(person) for person in set(people)}
+    return [tidied[person] for person in people]
 
 
 def _name_by_rule(parts: Parts, root: str, rule: str) -> str:
@@ -82,13 +90,13 @@ def _name_by_layout(photos: Sequence[Parts]) -> list[str]:
     _check_for_albums(folders)
     if len(folders) == 1:
         _check_for_several_people(nested)
-    return [parts[-2].strip() if len(parts) > 1 else "" for parts in photos]
+    return [parts[-2] if len(parts) > 1 else "" for parts in photos]
 
 
 def _check_for_merged_people(folders: set[Parts]) -> None:
     namesakes = defaultdict(list)
     for folder in sorted(folders):
-        namesakes[folder[-1].strip().casefold()].append("/".join(folder))
+        namesakes[tidy_name(folder[-1]).casefold()].append("/".join(folder))
     for first, *others in namesakes.values():
         if others:
             raise UnclearNames(
@@ -100,13 +108,13 @@ def _check_for_merged_people(folders: set[Parts]) -> None:
 def _check_for_albums(folders: set[Parts]) -> None:
     for folder in sorted(folders):
         inside_a_person = any(folder[:depth] in folders for depth in range(1, len(folder)))
-        album = _ALBUM.fullmatch(folder[-1]) or _YEAR.fullmatch(folder[-1])
+        album = re.fullmatch(_ALBUM, folder[-1]) or re.fullmatch(_YEAR, folder[-1])
         if inside_a_person or (album and len(folder) > 1):
             raise UnclearNames(
                 f"{'/'.join(folder)} may be an album rather than a person; use --names-from "
-                "top-folder if the outer folder is the person, or --names-from folder if this one is"
+                "top-folder if the outer folder is the person, or folder if this one is"
             )
-    if all(_ALBUM.fullmatch(folder[-1]) for folder in folders):
+    if all(re.fullmatch(_ALBUM, folder[-1]) for folder in folders):
         raise UnclearNames(
             f"{min(folders)[-1]} does not look like a person's name; use --names-from file if the "
             "file names carry the people, or --names-from folder if the folders do"

@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from eigenfaces.images.bit_depth import rescale
-from eigenfaces.images.formats import UnusableImage, check_size
+from eigenfaces.images.formats import CUT_SHORT, UnusableImage, check_size
 
 _NUMBER = rb"(?:\s|#[^\r\n]*+)++(\d{1,10})"
 _HEADER = re.compile(rb"P([56])" + 3 * _NUMBER + rb"\s")
@@ -44,7 +44,7 @@ def read_values(file: BinaryIO, header: Header) -> np.ndarray:
     file.seek(length - 1)
     data = file.read(size + 2)
     if len(data) <= size:
-        raise UnusableImage("cut short; copy the file again")
+        raise UnusableImage(CUT_SHORT)
     if len(data) > size + 1 and data.startswith(b"\r\n"):
         data = _without_carriage_returns(data + file.read(size + 1), size)
     values = np.frombuffer(data, dtype, count, offset=1)

@@ -25,6 +25,8 @@ __all__ = [
 
 MAX_IMAGES = 1_000_000
 
+_PACKED = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".xlsx", ".xls", ".ods", ".numbers")
+
 
 class Photo(NamedTuple):
     path: str  # to open
@@ -156,12 +158,14 @@ def _named(files: Sequence[_File], folder: str, name: str | None, names_from: st
 
 
 def _entries(path: str, *, labelled: bool) -> tuple[list[Entry], list[Skipped]]:
-    entries, titles = read_list(path, labelled=labelled, limit=MAX_IMAGES)
+    entries, left_out = read_list(path, labelled=labelled, limit=MAX_IMAGES)
     _check_count(path, len(entries))
-    return entries, [Skipped(f"{path}, line {line}", "names no image") for line in titles]
+    return entries, [Skipped(f"{path}, line {line}", "names no image") for line in left_out]
 
 
 def _photos_in_list(path: str, name: str | None, names_from: str) -> Listing:
+    if path.lower().endswith(_PACKED):
+        raise InputError(f"{path}: not a plain list; unpack an archive, or save a table as CSV")
     labelled = name is None and names_from == "auto"
     entries, skipped = _entries(path, labelled=labelled)
     if not any(os.path.exists(entry.path) for entry in entries):
@@ -180,7 +184,7 @@ def _photos_in_list(path: str, name: str | None, names_from: str) -> Listing:
             f"{path}, line {entries[names.index('')].line}: no person is named; write path;label, "
             "or use --name or --names-from"
         )
-    photos = [_listed(entry, clean_name(who)) for entry, who in zip(entries, names, strict=True)]
+    photos = [_listed(entry, who) for entry, who in zip(entries, names, strict=True)]
     return Listing(photos, skipped)
 
 

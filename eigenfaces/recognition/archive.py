@@ -9,11 +9,14 @@ import io
 import json
 import math
 import os
+import struct
 import threading
+import weakref
 import zipfile
-from collections.abc import Iterator, Mapping
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib import format as npy
@@ -29,6 +32,14 @@ MAX_HEADER_BYTES = 2**29
 _HEADER = "eigenfaces_header"
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _FIRST_NAME_OFFSET = 30  # where a ZIP file names its first member
+
+
+class _Member(NamedTuple):
+    entry: zipfile.ZipInfo
+    shape: tuple[int, ...]
+    fortran_order: bool
+    dtype: np.dtype
+    start: int  # of the values, in bytes from the start of the member
 
 
 def write_archive(path: FilePath, header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
@@ -48,7 +59,11 @@ def write_archive(path: FilePath, header: dict[str, Any], arrays: Mapping[str, n
                 entry = zipfile.ZipInfo(f"{name}.npy")  # dated 1980
                 entry.create_system = 3  # the same on every system
                 with container.open(entry, "w", force_zip64=True) as member:
-                    npy.write_array(member, array, version=(1, 0), allow_pickle=False)
+                    # Unlike `npy.write_array`, this makes no copy of the values.
+                    layout = npy.header_data_from_array_1_0(array)
+                    npy.write_array_header_1_0(member, layout)
+                    values = array.ravel("F" if layout["fortran_order"] else "C")
+                    member.write(values.view(np.uint8).data)
 
 
 def check_replaceable(path: FilePath) -> None:
@@ -73,13 +88,15 @@ class Archive:
             raise ModelFileError(f"{path}: {what}; make one with `eigenfaces train`")
         _check_size(path, os.path.getsize(path), MAX_MODEL_BYTES + 2**20)
         with self._reporting_damage():
-            self._container = _open_container(path)
-            self._check_claims([_HEADER], MAX_HEADER_BYTES)
-            envelope = json.loads(self._read(_HEADER).item())
+            self._file = _open_file(path)
+            self._close = weakref.finalize(self, self._file.close)
+            self._container = zipfile.ZipFile(self._file)
+            header = self._survey([_HEADER], MAX_HEADER_BYTES)[_HEADER]
+            envelope = json.loads(self._read(header).item())
             self._check_format(envelope)
             self.header: dict[str, Any] = dict(envelope["model"])
             self.names: tuple[str, ...] = tuple(envelope["arrays"])
-            self._check_claims(self.names, MAX_MODEL_BYTES)
+            self._members = self._survey(self.names, MAX_MODEL_BYTES)
 
     def __contains__(self, name: object) -> bool:
         return name in self.names
@@ -89,7 +106,7 @@ class Archive:
         if name not in self.names:
             raise self._damaged(f"it has no array {name!r}")
         with self._lock, self._reporting_damage():
-            return self._read(name)
+            return self._read(self._members[name])
 
     def verify(self) -> None:
         """Check the checksum of every array, in little memory."""
@@ -100,12 +117,22 @@ class Archive:
 
     def close(self) -> None:
         """Let go of the file now, rather than when this object is collected."""
-        self._container.close()
+        self._close()
 
-    def _read(self, name: str) -> np.ndarray:
-        with self._container.open(f"{name}.npy") as member:
-            # Its size was checked, so this reaches the member's end, where zipfile tests the CRC.
-            return npy.read_array(member, allow_pickle=False)
+    def _read(self, member: _Member) -> np.ndarray:
+        entry = member.entry
+        if entry.compress_type != zipfile.ZIP_STORED:  # someone packed the file anew
+            with self._container.open(entry) as packed:
+                return npy.read_array(packed, allow_pickle=False)
+        # Straight into the array: reading through zipfile takes several times as long.
+        self._file.seek(entry.header_offset + _FIRST_NAME_OFFSET - 4)
+        name_length, extra_length = struct.unpack("<HH", self._file.read(4))
+        self._file.seek(name_length + extra_length, os.SEEK_CUR)
+        data = np.empty(entry.file_size, np.uint8)
+        if self._file.readinto(data.data) != len(data) or zlib.crc32(data.data) != entry.CRC:
+            raise self._damaged()
+        values = data[member.start :].view(member.dtype)
+        return values.reshape(member.shape, order="F" if member.fortran_order else "C")
 
     def _check_format(self, envelope: dict[str, Any]) -> None:
         if envelope["format"] != FORMAT_NAME:
@@ -116,19 +143,21 @@ class Archive:
                 f"up to {FORMAT_VERSION}; upgrade eigenfaces"
             )
 
-    def _check_claims(self, names: list[str] | tuple[str, ...], limit: int) -> None:
+    def _survey(self, names: Iterable[str], limit: int) -> dict[str, _Member]:
         """Compare each array's shape with the limit and its member, before memory is taken."""
-        total = 0
+        members, total = {}, 0
         for name in names:
             entry = self._container.getinfo(f"{name}.npy")
-            with self._container.open(entry) as member:
-                npy.read_magic(member)
-                shape, _, dtype = npy.read_array_header_1_0(member)
-                size = math.prod(shape) * dtype.itemsize
-                total += size
-                _check_size(self.path, total, limit)
-                if member.tell() + size != entry.file_size:
-                    raise self._damaged(f"{name!r} does not have the size that it claims")
+            with self._container.open(entry) as data:
+                npy.read_magic(data)
+                member = _Member(entry, *npy.read_array_header_1_0(data), data.tell())
+            size = math.prod(member.shape) * member.dtype.itemsize
+            total += size
+            _check_size(self.path, total, limit)
+            if member.start + size != entry.file_size:
+                raise self._damaged(f"{name!r} does not have the size that it claims")
+            members[name] = member
+        return members
 
     def _damaged(self, detail: str = "") -> ModelFileError:
         detail = f" ({detail})" if detail else ""
@@ -148,11 +177,11 @@ class Archive:
             raise self._damaged() from error
 
 
-def _open_container(path: FilePath) -> zipfile.ZipFile:
+def _open_file(path: FilePath) -> io.BufferedIOBase:
     if os.name == "nt":  # Windows cannot replace a file that is open
         with open(path, "rb") as file:
-            return zipfile.ZipFile(io.BytesIO(file.read()))
-    return zipfile.ZipFile(path)
+            return io.BytesIO(file.read())
+    return open(path, "rb")
 
 
 def _was_a_model(path: FilePath) -> bool:
@@ -179,7 +208,8 @@ def _was_a_model(path: FilePath) -> bool:
 
 def _check_size(path: FilePath, size: int, limit: int) -> None:
     if size > limit:
+        what = "a model" if limit > MAX_HEADER_BYTES else "a model's header"
         raise ModelFileError(
-            f"{path}: {size / 2**30:,.1f} GiB is past the limit of {limit / 2**30:.3g} GiB for a "
-            f"model{'' if limit > MAX_HEADER_BYTES else ' header'}; train on fewer or smaller images"
+            f"{path}: {size / 2**30:,.1f} GiB is past the limit of {limit / 2**30:.3g} GiB for "
+            f"{what}; train on fewer or smaller images"
         )
