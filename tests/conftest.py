@@ -1,5 +1,6 @@
-"""What all tests share: the public data sets, `--require-all` and the Hypothesis profiles."""
+"""What all tests share: the public data sets, a browser, `--require-all` and Hypothesis."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -52,3 +53,45 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("the public data sets are not in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def camera_file(tmp_path_factory):
+    """The video that the browser's camera shows, once a test has written it."""
+    return tmp_path_factory.mktemp("camera") / "camera.y4m"
+
+
+@pytest.fixture(scope="session")
+def browser(camera_file):
+    """One headless Chromium for all tests."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    program = next(filter(None, programs), None)
+    if program is None:
+        pytest.skip("no Chromium was found on PATH")
+    flags = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-sync",
+        "--use-fake-device-for-media-stream",
+        "--use-fake-ui-for-media-stream",
+        f"--use-file-for-fake-video-capture={camera_file}",
+    ]
+    with playwright.sync_playwright() as driver:
+        chromium = driver.chromium.launch(executable_path=program, args=flags)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A new tab. A script error or a breach of the page's content policy fails the test."""
+    faults = []
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        tab = context.new_page()
+        tab.on("pageerror", faults.append)
+        tab.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        yield tab
+    assert not faults
