@@ -1,0 +1,59 @@
+"""Rebuild a grey or colour picture from its leading components.
+
+Without an option, those that hold 99% of the variance are kept.
+
+example:
+  eigenfaces math compress photo.jpg -o rebuilt.png --components 20
+"""
+
+import argparse
+import math
+
+from eigenfaces.cli.components import add_component_options, component_choice
+from eigenfaces.cli.math.files import check_outputs
+from eigenfaces.cli.output import print_json, print_table, remark
+from eigenfaces.compression import compress
+from eigenfaces.errors import InputError
+from eigenfaces.files import atomic_write
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("image", metavar="IMAGE")
+    parser.add_argument("-o", "--output", metavar="PNG", required=True, help="the rebuilt picture")
+    add_component_options(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from PIL import Image
+
+    from eigenfaces.images.decode import decode_colour
+
+    check_outputs(options.image, options.output)
+    if not options.output.lower().endswith(".png"):
+        raise InputError(f"{options.output}: the name must end in .png, which adds no further loss")
+    pixels = decode_colour(options.image)
+    result = compress(pixels, **component_choice(options))
+    if result.components < (options.components or 0):
+        remark(f"kept {result.components}, not {options.components}: that is the numerical rank")
+    with atomic_write(options.output) as file:
+        Image.fromarray(result.pixels).save(file, "PNG", compress_level=3)
+    remark(f"wrote {options.output}")
+    stored, exact = result.numbers_stored, math.isinf(result.psnr)
+    if options.json:
+        print_json(
+            {
+                "components": result.components,
+                "variance": result.variance,
+                "numbers_stored": stored,
+                "numbers_original": pixels.size,
+                "psnr": None if exact else result.psnr,
+            }
+        )
+        return
+    print_table(
+        [
+            ("components", f"{result.components}, with {result.variance:.2%} of the variance"),
+            ("numbers stored", f"{stored:,} of {pixels.size:,} ({stored / pixels.size:.1%})"),
+            ("PSNR", "infinite: no pixel changed" if exact else f"{result.psnr:.2f} dB"),
+        ]
+    )

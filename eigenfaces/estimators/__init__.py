@@ -1,0 +1,1 @@
+"""PCA and the face pipeline with scikit-learn's interface, without depending on it."""
