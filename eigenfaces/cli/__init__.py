@@ -1,38 +1,113 @@
 """The ``eigenfaces`` command. Each subcommand is a module with ``configure`` and ``run``."""
 
 import argparse
+import gc
+import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 from eigenfaces.errors import EigenfacesError
 
 COMMANDS = {
+    "train": "learn the people in a folder or a list of photos",
+    "identify": "say who is in each photo",
+    "show": "draw the mean face, the eigenfaces and the variance curve",
+    "reconstruct": "draw a face rebuilt from more and more eigenfaces",
+    "info": "check a model file and say what it holds",
+    "add": "add photos or people to a model",
+    "remove": "remove people from a model",
+    "verify": "say whether two photos show one person",
     "math": "eigenvalues, SVD, pseudo-inverse and PCA of your own matrices",
 }
 
+DONE, FAILED = 0, 1  # argparse gives 2 for wrong usage
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
-def _parse(arguments: Sequence[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="eigenfaces")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(
-            name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
-        )
-        # Only the command that was asked for is imported: start-up is most of a small job.
-        if name in arguments[:1]:
-            module = import_module(f"eigenfaces.cli.{name.replace('-', '_')}")
-            command.description = module.__doc__
-            module.configure(command)
-            command.set_defaults(run=module.run)
-    return parser.parse_args(arguments)
+_DESCRIPTION = """Recognise faces with eigenfaces: no GPU, no pretrained recognition model.
+
+example:
+  eigenfaces train faces/ -o team.model
+  eigenfaces identify team.model new.jpg
+"""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run one command and return its exit status."""
-    options = _parse(sys.argv[1:] if arguments is None else arguments)
+    """Run one command and return its exit status. Without ``arguments``, be the whole process."""
+    if arguments is not None:
+        return _run(arguments)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # any name on any terminal
+    status = _run(sys.argv[1:])
+    if status != DONE:
+        _drop_unwritable_output()
+    gc.freeze()  # spares the interpreter a search of every object as it exits
+    return status
+
+
+def _run(arguments: Sequence[str]) -> int:
     try:
-        return options.run(options)
-    except EigenfacesError as error:
-        print(f"eigenfaces: {error}", file=sys.stderr)
-        return 1
+        options = _parse(arguments)
+        status = options.run(options)
+        print(end="", flush=True)
+        return status
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except (EigenfacesError, OSError, MemoryError) as error:
+        from eigenfaces.cli.output import remark
+
+        remark(f"eigenfaces: {_one_line(error)}")
+        return FAILED
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    style: dict[str, Any] = {"formatter_class": argparse.RawDescriptionHelpFormatter}
+    parser = argparse.ArgumentParser(prog="eigenfaces", description=_DESCRIPTION, **style)
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    # Only the command that was asked for is set up: start-up is most of a small job.
+    if arguments and (name := arguments[0]) in COMMANDS:
+        module = import_module(f"eigenfaces.cli.{name.replace('-', '_')}")
+        command = commands.add_parser(name, description=module.__doc__, **style)
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    else:
+        for name, summary in COMMANDS.items():
+            commands.add_parser(name, help=summary)
+    if not arguments:
+        parser.exit(2, parser.format_help())
+    return parser.parse_args(arguments)
+
+
+class _Version(argparse.Action):
+    """Looks the version up only when asked: importlib.metadata is slow to import."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"eigenfaces {version('eigenfaces')}")
+        parser.exit()
+
+
+def _one_line(error: Exception) -> str:
+    from eigenfaces.files import cause_of
+
+    if isinstance(error, MemoryError):
+        return "out of memory; give it fewer or smaller inputs, or close other programs"
+    if isinstance(error, OSError):
+        return f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error)
+    return str(error)
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try it again as it exits, and print the error a second time."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

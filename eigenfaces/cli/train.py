@@ -1,0 +1,48 @@
+"""Learn the people in a folder or a list of photos, and save the model.
+
+Ends with the accuracy and the false-accept rate to expect, from photos held
+out of the fit, and names the photos that look mislabelled.
+
+example:
+  eigenfaces train faces/ -o team.model
+  eigenfaces train faces/ -o classic.model --method classic --components 50
+"""
+
+import argparse
+import shlex
+
+from eigenfaces.cli.output import print_line, remark
+from eigenfaces.cli.progress import progress_bars
+from eigenfaces.cli.reports import people_and_photos, remark_on_intake, report_on
+from eigenfaces.cli.training import (
+    SOURCE_HELP,
+    add_naming_options,
+    add_training_options,
+    training_settings,
+)
+from eigenfaces.recognition.archive import check_replaceable
+from eigenfaces.recognition.model import Model
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help=SOURCE_HELP)
+    parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="the file to write")
+    add_training_options(parser)
+    add_naming_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    check_replaceable(options.output)
+    model = Model.empty(**training_settings(options))
+    with progress_bars() as progress:
+        intake = model.add(
+            options.sources, name=options.name, names_from=options.names_from, progress=progress
+        )
+        progress("Saving", 0, 0)
+        model.save(options.output)
+    remark_on_intake(intake)
+    print_line(f"Saved {options.output}: {people_and_photos(model)}")
+    report_on(model)
+    show = f"eigenfaces show {shlex.quote(options.output)} --crops -o crops.png"
+    remark(f"To see the faces that were learned: {show}")
+    return 0

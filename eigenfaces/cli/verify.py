@@ -1,0 +1,48 @@
+"""Say whether two photos show one person, enrolled or not.
+
+The most prominent face of each photo is compared. The exit status is 0 for
+either answer.
+
+example:
+  eigenfaces verify team.model new.jpg other.jpg
+"""
+
+import argparse
+
+from eigenfaces.cli.components import non_negative
+from eigenfaces.cli.output import print_json, print_line
+from eigenfaces.recognition.explanation import distance_text
+from eigenfaces.recognition.model import load
+from eigenfaces.recognition.records import Verification
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("images", nargs=2, metavar="IMAGE")
+    parser.add_argument("--json", action="store_true", help="print one object")
+    parser.add_argument(
+        "--threshold",
+        type=non_negative,
+        metavar="D",
+        help="one person if the distance is below D (default: set at training)",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    answer = load(options.model).verify(*options.images, threshold=options.threshold)
+    if options.json:
+        print_json(answer.to_json())
+    else:
+        print_line(_in_words(answer))
+    return 0
+
+
+def _in_words(answer: Verification) -> str:
+    if answer.verdict == "no_face":
+        empty = [image for image, box in zip(answer.images, answer.boxes, strict=True) if not box]
+        return f"no face in {' or in '.join(empty)}"
+    verdict, relation = ("same person", "under") if answer else ("different people", "not under")
+    return (
+        f"{verdict}: the distance, {distance_text(answer.distance)}, is {relation} "
+        f"the threshold, {distance_text(answer.threshold)}"
+    )

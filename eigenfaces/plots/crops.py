@@ -1,0 +1,66 @@
+"""A contact sheet of the faces that a model learned."""
+
+import math
+from collections.abc import Sequence
+
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from eigenfaces.errors import InputError
+from eigenfaces.images.naming import clean_name
+from eigenfaces.plots.canvas import MUTED, RED, drawing
+from eigenfaces.plots.tiles import crop_shape, shortened, tallness
+from eigenfaces.recognition.model import Model
+
+MOST_CROPS = 400
+_CELL, _GAP, _CAPTION, _HEADING = 0.9, 0.08, 0.3, 0.55  # inches
+
+
+def rows_of(model: Model, people: Sequence[str] = ()) -> list[int]:
+    """The gallery's rows that show these people, or all of them."""
+    if not model.people:
+        raise InputError("the model is empty; add a person first")
+    wanted = set(map(clean_name, people))
+    if absent := sorted(wanted.difference(model.people)):
+        raise InputError(f"nobody is enrolled as {absent[0]!r}; `info` lists the people")
+    return [row for row, name in enumerate(model.gallery.names) if name in wanted or not wanted]
+
+
+def draw_crops(model: Model, people: Sequence[str] = ()) -> Figure:
+    """The first `MOST_CROPS` crops of these people, or of everyone, each over its name and file."""
+    every = rows_of(model, people)
+    rows, gallery = every[:MOST_CROPS], model.gallery
+    suspects = {(suspect.name, suspect.example) for suspect in model.suspects}
+    columns = min(len(rows), 10 if len(rows) <= 150 else 20)
+    height, width = crop_shape(model)
+    scale = min(_CELL / width, _CELL * tallness(model) / height)
+    step_x, step_y = _CELL + _GAP, height * scale + _CAPTION + _GAP
+    sheet_width = max(columns, 5) * step_x + _GAP
+    sheet_height = math.ceil(len(rows) / columns) * step_y + _HEADING
+    margin = (sheet_width - columns * step_x) / 2
+
+    with drawing(sheet_width, sheet_height) as figure:
+        # One set of axes in inches: laying out hundreds of them would take many seconds.
+        figure.set_layout_engine("none")
+        sheet = figure.add_axes((0, 0, 1, 1), xlim=(0, sheet_width), ylim=(sheet_height, 0))
+        sheet.set_axis_off()
+        flagged = False
+        for place, row in enumerate(rows):
+            name, example = gallery.names[row], gallery.examples[row]
+            middle = margin + (place % columns + 0.5) * step_x
+            left, top = middle - width * scale / 2, _HEADING + place // columns * step_y
+            right, bottom = left + width * scale, top + height * scale
+            sheet.imshow(
+                gallery.crops[row], vmin=0, vmax=255, extent=(left, right, bottom, top)
+            ).set_interpolation("hanning")
+            file_name = shortened(example.rpartition("/")[2], 18)
+            sheet.text(middle, bottom + 0.13, shortened(name, 15), ha="center", size=7)
+            sheet.text(middle, bottom + 0.25, file_name, ha="center", size=6, color=MUTED)
+            if (name, example) in suspects:
+                flagged = True
+                frame = (left, top), right - left, bottom - top
+                sheet.add_patch(Rectangle(*frame, fill=False, color=RED, linewidth=2.5))
+        part = f": the first {len(rows)} of {len(every):,}" * (len(rows) < len(every))
+        title = f"The faces that were learned{part}" + " (framed: may be mislabelled)" * flagged
+        sheet.text(sheet_width / 2, _HEADING / 2, title, ha="center", va="center", size=11)
+    return figure

@@ -1,0 +1,95 @@
+"""The mean face, the leading eigenfaces and the variance curve."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from eigenfaces.pca import Subspace
+from eigenfaces.plots.canvas import BLUE, MUTED, ORANGE, drawing
+from eigenfaces.plots.tiles import crop_shape, show_face, space_note, tallness
+from eigenfaces.recognition.model import Model
+
+COLUMNS, ROWS = 8, 2
+_WIDTH, _CURVE_HEIGHT = 10.0, 2.7  # inches
+_MARKED_SHARES = (0.5, 0.8, 0.9, 0.95, 0.99)
+
+
+def draw_face_space(model: Model) -> Figure:
+    space, shape = model.pixel_space(), crop_shape(model)
+    k = len(space.variances)
+    # A model from OpenCV does not know how much variance it left out.
+    shares = space.variances / (space.total_variance or space.variances.sum())
+    shown = min(k, COLUMNS * ROWS - 1)
+    rows = math.ceil((shown + 1) / COLUMNS)
+    columns = max(math.ceil((shown + 1) / rows), 1)
+    faces_height = rows * (_WIDTH / max(columns, 5) * 0.94 * tallness(model) + 0.42)
+    curve_height = _CURVE_HEIGHT if k else 0.01
+
+    with drawing(_WIDTH, faces_height + curve_height + 0.7) as figure:
+        figure.suptitle(f"Face space of {_count(model)}", fontsize=13)
+        whole = figure.add_gridspec(2, 1, height_ratios=[faces_height, curve_height])
+        above, below = figure.add_subfigure(whole[0]), figure.add_subfigure(whole[1])
+        grid = above.add_gridspec(rows, columns)
+        show_face(above.add_subplot(grid[0]), space.mean.reshape(shape), "Mean face")
+        for index in range(shown):
+            eigenface = space.components[index].reshape(shape)
+            title, caption = f"Eigenface {index + 1}", f"{shares[index]:.1%}"
+            show_face(above.add_subplot(grid[index + 1]), eigenface, title, caption, signed=True)
+        note = space_note(model)
+        if k:
+            spectrum, kept = below.subplots(1, 2)
+            _draw_spectrum(spectrum, space)
+            _draw_variance_kept(kept, np.cumsum(shares), bool(space.total_variance))
+        else:
+            note = "There are no eigenfaces yet: they describe how different photos vary."
+        if note:
+            figure.supxlabel(note, fontsize=9, color=MUTED)
+    return figure
+
+
+def _count(model: Model) -> str:
+    photos, people = len(model.gallery), len(model.people)
+    return f"{photos:,} photo{'s' * (photos != 1)} of {people:,} {'people' if people > 1 else 'person'}"
+
+
+def _draw_spectrum(axes: Axes, space: Subspace) -> None:
+    variances = space.variances[space.variances > 1e-12 * space.variances[0]]
+    axes.plot(np.arange(1, len(variances) + 1), variances, ".-", color=BLUE, markersize=4, lw=1)
+    if variances[0] > 20 * variances[-1]:
+        axes.set_yscale("log")
+    else:
+        axes.set_ylim(0, 1.1 * variances[0])
+    axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
+    axes.set(title="Variance along each eigenface", xlabel="eigenface", ylabel="eigenvalue")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    axes.grid(axis="y")
+
+
+def _draw_variance_kept(axes: Axes, kept: np.ndarray, of_all: bool) -> None:
+    k = len(kept)
+    axes.plot(np.arange(k + 1), [0, *kept], color=BLUE)
+    counts = {int(np.searchsorted(kept, share)) + 1 for share in _MARKED_SHARES}
+    last = math.inf
+    for count in sorted({count for count in counts if count < k} | {k}, reverse=True):
+        if last - count < k / 5 and kept[int(last) - 1] - kept[count - 1] < 0.12:
+            continue  # its label would run into the next
+        last = count
+        axes.plot(count, kept[count - 1], "o", color=ORANGE, markersize=5, clip_on=False)
+        axes.annotate(
+            f"{kept[count - 1]:.0%} with {count}",
+            (count, kept[count - 1]),
+            xytext=(4, -13),
+            textcoords="offset points",
+            ha="left",
+            fontsize=9,
+        )
+    label = "share of all variance" if of_all else "share of the model's variance"
+    axes.set(title="Variance kept", xlabel="number of eigenfaces", ylabel=label)
+    axes.set(xlim=(0, 1.27 * k), ylim=(0, 1.03))
+    ticks = MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]).tick_values(0, k)
+    axes.set_xticks([tick for tick in ticks if tick <= 1.1 * k])
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")

@@ -1,0 +1,58 @@
+"""What the figures of faces share."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from eigenfaces.plots.canvas import MUTED
+from eigenfaces.recognition.model import Model
+
+_GREY_LEVELS = (0, 255)
+
+
+def show_face(
+    axes: Axes, pixels: np.ndarray, title: str = "", caption: str = "", *, signed: bool = False
+) -> None:
+    """Pixels (height, width) as a bare picture. If they are `signed`, mid-grey stands for 0."""
+    reach = float(np.quantile(np.abs(pixels), 0.998)) or float(np.abs(pixels).max())
+    darkest, lightest = (-reach, reach) if signed else _GREY_LEVELS
+    axes.imshow(pixels, vmin=darkest, vmax=lightest, interpolation="hanning")
+    bare(axes)
+    axes.set_title(title, fontsize=9, pad=3)
+    axes.set_xlabel(caption, fontsize=8, color=MUTED, labelpad=3)
+
+
+def bare(axes: Axes) -> None:
+    """No ticks and no frame, but room for a title and a caption."""
+    axes.set(xticks=[], yticks=[])
+    axes.spines[:].set_visible(False)
+
+
+def crop_shape(model: Model) -> tuple[int, int]:
+    """Height and width."""
+    width, height = model.settings.size or (1, 1)
+    return height, width
+
+
+def tallness(model: Model) -> float:
+    """A crop's height over its width, within what a page can hold."""
+    height, width = crop_shape(model)
+    return min(max(height / width, 0.4), 2.0)
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut in the middle: names of files differ at their ends."""
+    if not text.isascii() and max(text) >= "\u2e80":  # CJK characters are twice as wide
+        most = most * 3 // 5
+    tail = (most - 1) // 2
+    return text if len(text) <= most else f"{text[: most - 1 - tail]}…{text[-tail:]}"
+
+
+def space_note(model: Model) -> str:
+    """How the pixel eigenfaces relate to the space that the model matches in."""
+    return {
+        "robust": "These are the eigenfaces of the learned crops' pixels. This model matches in "
+        "another space: the principal components of texture features.",
+        "fisher": "This model matches in another space: Fisher's directions, found by LDA among "
+        "these eigenfaces.",
+        "classic": "",
+    }[model.settings.method]

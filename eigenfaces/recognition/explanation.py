@@ -1,0 +1,39 @@
+"""Distances and verdicts in words, for tables and figures."""
+
+from eigenfaces.recognition.records import Face
+
+SCALES = {
+    "robust": "0 is the same picture, and about 1 is a typical other person",
+    "classic": "measured in face space, in grey levels; 0 is the same picture",
+    "fisher": "measured along Fisher's directions; 0 is the same picture",
+}
+
+
+def distance_text(distance: float | None) -> str:
+    """Three decimals for a normalised distance, none for one in grey levels."""
+    if distance is None:
+        return ""
+    return f"{distance:.{3 if 0 < distance < 10 else 1 if 0 < distance < 100 else 0}f}"
+
+
+def explain(face: Face) -> str:
+    """Why a face has its verdict, in a few words."""
+    if face.verdict == "unreadable":
+        return face.error or ""
+    if face.verdict == "no_face":
+        return "no face was found"
+    if face.distance is None:
+        return "nobody is enrolled"
+    if face.threshold == 0:
+        return "too unlike the learned faces"
+    if face.threshold is not None and face.distance >= face.threshold:
+        return f"{_share(face.distance / face.threshold - 1)} over the threshold"
+    if face.verdict == "unknown":
+        return "two people are equally near"
+    if face.threshold is None:
+        return "nearest; there is no threshold"
+    return f"{_share(1 - face.distance / face.threshold)} under the threshold"
+
+
+def _share(share: float) -> str:
+    return "just" if share < 0.005 else "far" if share > 2 else f"{share:.0%}"
