@@ -6,6 +6,7 @@ a window at the present pose, and a linear map from the prior tells how far off 
 (the supervised descent method of Xiong and De la Torre, 2013).
 """
 
+import os
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -16,11 +17,13 @@ import numpy as np
 from eigenfaces.images.detect import resized
 from eigenfaces.images.filters import gaussian_matrix, local_contrast
 
+PRIOR_FILE = os.path.join(os.path.dirname(__file__), "prior.npz")
 STEPS = (0, 1, 1, 2)  # which of the prior's maps, from coarse to fine
 _WINDOW = 48
 _WINDOW_REACH, _WINDOW_DROP = 0.7, 0.08  # its half-width and its centre's height, in face units
 _SAMPLES, _CELLS = 24, 12
 _PATCH_REACH = 1.6
+_BATCH = 32
 _UNSEEN = -1e6  # a pixel that takes any part of this is outside the image
 
 
@@ -70,6 +73,13 @@ class Patch:
         return cv2.warpAffine(self._pixels, matrix, size, flags=flags, borderValue=(_UNSEEN,))
 
 
+@cache
+def prior() -> dict[str, np.ndarray]:
+    """Linear maps from a look, each with its intercept last. scripts/make_prior.py makes them."""
+    with np.load(PRIOR_FILE) as arrays:
+        return {name: arrays[name].astype(np.float32) for name in arrays}
+
+
 def align(patches: Sequence[Patch], poses: Sequence[Pose], maps: np.ndarray) -> list[Pose]:
     """The refined poses. `maps` (stages, length + 1, 4) are linear maps with an intercept."""
     for stage in STEPS:
@@ -79,15 +89,23 @@ def align(patches: Sequence[Patch], poses: Sequence[Pose], maps: np.ndarray) -> 
 
 def corrected(poses: Sequence[Pose], seen: np.ndarray, linear_map: np.ndarray) -> list[Pose]:
     """One step: move each pose by what the map (length + 1, 4) makes of its look (n, length)."""
-    moves = (seen[:, None] @ linear_map[:-1])[:, 0] + linear_map[-1]
+    moves = predicted(seen, linear_map)
     return [
         pose.moved(complex(x, y), complex(log_scale, angle))
         for pose, (x, y, log_scale, angle) in zip(poses, moves.tolist(), strict=True)
     ]
 
 
+def predicted(seen: np.ndarray, linear_map: np.ndarray) -> np.ndarray:
+    """Apply a map (length + 1, m) to looks (n, length), each alone."""
+    return (seen[:, None] @ linear_map[:-1])[:, 0] + linear_map[-1]
+
+
 def looks(patches: Sequence[Patch], poses: Sequence[Pose]) -> np.ndarray:
     """Unit vectors (n, length) that tell where edges of each direction lie in each window."""
+    if len(patches) > _BATCH:  # a few at a time stay in the processor's cache
+        starts = range(0, len(patches), _BATCH)
+        return np.vstack([looks(patches[i : i + _BATCH], poses[i : i + _BATCH]) for i in starts])
     windows = np.stack(
         [
             patch.view(pose, (_WINDOW, _WINDOW), _WINDOW_REACH, _WINDOW_DROP)

@@ -1,32 +1,141 @@
-"""Find the faces of a picture."""
+"""Find the faces of pictures: guess, align each guess, and keep those that pass the face test."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.images.align import Patch, Pose
-from eigenfaces.images.crops import Crop, Size
+from eigenfaces.images import proposals
+from eigenfaces.images.align import Patch, Pose, align, looks, predicted, prior
+from eigenfaces.images.crops import Box, Crop, Size
 from eigenfaces.images.decode import Picture
-from eigenfaces.images.detect import scan
+from eigenfaces.images.proposals import Proposal
+
+REACH = 0.72  # of a crop, to each side of the nose, in face units
+_SMALL, _SMALLEST = 1 / 10, 1 / 40  # of the shorter side: looked for always, and if need be
+_FEWEST_PIXELS = 36, 24  # the same in pixels, for small pictures
+_LONGEST_SCAN = 3000  # in faces end to end, which bounds the work on a very narrow picture
+_LAST_RESORT = 0.0  # the score at which a frame is a face, when nothing else in it is
+
+
+class Sighting(NamedTuple):
+    patch: Patch
+    pose: Pose
+    score: float  # log odds that this is a face
+    passed: bool
+
+
+Search = Generator[list[Proposal], list[Sighting], list[Sighting]]
 
 
 def crop_faces(
     pictures: Sequence[Picture], size: Size, every_face: bool, min_face: int | None
 ) -> list[list[Crop]]:
-    out = []
-    for picture in pictures:
-        h, w = picture.pixels.shape
-        k = picture.size[0] / w
-        squares = sorted(scan(picture.pixels, max(min(h, w) * 0.15, 30)), key=lambda s: -s.side)
-        crops = []
-        for s in squares if every_face else squares[:1]:
-            pose = Pose(complex(s.x, s.y), s.side / 2)
-            view = Patch(picture.pixels, pose).view(pose, size, 0.72)
-            box = tuple(round(v * k) for v in (s.x - s.side / 2, s.y - s.side / 2, s.side, s.side))
-            crops.append(Crop(view.clip(0, 255).astype(np.uint8), box))
-        if not crops:
-            pose = Pose(complex(w / 2, 0.41 * h), 0.72 * w)
-            view = Patch(picture.pixels, pose).view(pose, size, 0.72)
-            crops.append(Crop(view.clip(0, 255).astype(np.uint8), None))
-        out.append(crops)
-    return out
+    """Each picture's faces, the most prominent first; or its frame, without a box."""
+    return [
+        [
+            Crop(_cut_out(face, size), _box(face.pose, picture) if face.passed else None)
+            for face in (faces if every_face else faces[:1])
+        ]
+        for picture, faces in zip(pictures, find_faces(pictures, every_face, min_face), strict=True)
+    ]
+
+
+def find_faces(
+    pictures: Sequence[Picture], every_face: bool, min_face: int | None
+) -> list[list[Sighting]]:
+    """Run the pictures' searches in step, so that their guesses are aligned in batches."""
+    searches = [_search(picture.pixels, every_face, min_face) for picture in pictures]
+    guesses = {index: next(search) for index, search in enumerate(searches)}
+    faces: list[list[Sighting]] = [[] for _ in pictures]
+    while guesses:
+        tried = [(pictures[index].pixels, each) for index in guesses for each in guesses[index]]
+        sightings = iter(_examine(tried))
+        for index, asked in list(guesses.items()):
+            try:
+                guesses[index] = searches[index].send([next(sightings) for _ in asked])
+            except StopIteration as finished:
+                faces[index] = finished.value
+                del guesses[index]
+    return faces
+
+
+def _search(pixels: np.ndarray, every_face: bool, min_face: int | None) -> Search:
+    """Yields guesses, is sent what came of them, and returns the faces, most prominent first."""
+    side = min(pixels.shape)
+    floor = max(pixels.shape) / _LONGEST_SCAN
+    small = max(min_face or max(side * _SMALL, _FEWEST_PIXELS[0]), 16, floor)
+    large = max(side * proposals.LARGE, small)
+
+    faces = _passed((yield proposals.upright(pixels, large)))
+    frame: list[Sighting] = []
+    if not faces:
+        frame = yield proposals.tight_crop(pixels)
+        if faces := _passed(frame):
+            return faces
+        faces = _passed((yield proposals.difficult(pixels, large)))
+
+    unbeatable = any(_prominence(face.pose, pixels) > 1.2 * large for face in faces)
+    if small < large and (every_face or not unbeatable):
+        rest = pixels.copy()
+        for face in faces:  # the cascade passes quickly over flat ground
+            x, y, reach = face.pose.centre.real, face.pose.centre.imag, 0.9 * abs(face.pose.axis)
+            top, left = max(int(y - reach), 0), max(int(x - reach), 0)
+            rest[top : max(int(y + reach), 0), left : max(int(x + reach), 0)] = 128
+        faces += _passed((yield proposals.upright(rest, small, 1.35 * large)))
+    smallest = max(side * _SMALLEST, _FEWEST_PIXELS[1], floor)
+    if not faces and not min_face and smallest < small:
+        faces = _passed((yield proposals.upright(pixels, smallest, 1.35 * small)))
+    if not faces:
+        return [frame[0]._replace(passed=frame[0].score >= _LAST_RESORT)]
+    return sorted(_distinct(faces), key=lambda face: -_prominence(face.pose, pixels))
+
+
+def _examine(guesses: Sequence[tuple[np.ndarray, Proposal]]) -> list[Sighting]:
+    if not guesses:
+        return []
+    patches = [Patch(pixels, guess.pose) for pixels, guess in guesses]
+    poses = align(patches, [guess.pose for _, guess in guesses], prior()["steps"])
+    scores = predicted(looks(patches, poses), prior()["face_test"][:, None])[:, 0].tolist()
+    return [
+        Sighting(patch, pose, score, score >= guess.needs)
+        for patch, pose, score, (_, guess) in zip(patches, poses, scores, guesses, strict=True)
+    ]
+
+
+def _passed(sightings: list[Sighting]) -> list[Sighting]:
+    return _distinct([sighting for sighting in sightings if sighting.passed])
+
+
+def _distinct(faces: list[Sighting]) -> list[Sighting]:
+    """Of those that overlap, the most like a face."""
+    kept: list[Sighting] = []
+    for face in sorted(faces, key=lambda face: -face.score):
+        centre, axis = face.pose
+        if all(
+            abs(centre - other.pose.centre) > 0.9 * max(abs(axis), abs(other.pose.axis))
+            for other in kept
+        ):
+            kept.append(face)
+    return kept
+
+
+def _prominence(pose: Pose, pixels: np.ndarray) -> float:
+    """The face's side, counted in full in the middle of the picture and by half in a corner."""
+    middle = complex(*pixels.shape[::-1]) / 2
+    return 2 * abs(pose.axis) * (1 - 0.5 * abs(pose.centre - middle) / abs(middle))
+
+
+def _cut_out(face: Sighting, size: Size) -> np.ndarray:
+    view = face.patch.view(face.pose, size, REACH)
+    return (view * (255 / max(view.max(), 1)) + 0.99).clip(0, 255).astype(np.uint8)
+
+
+def _box(pose: Pose, picture: Picture) -> Box:
+    """The face's square in the full image, cut to the frame."""
+    width, height = picture.size
+    scale = width / picture.pixels.shape[1]
+    x, y, reach = pose.centre.real * scale, pose.centre.imag * scale, abs(pose.axis) * scale
+    left, top = (min(max(round(c - reach), 0), end - 1) for c, end in ((x, width), (y, height)))
+    right, bottom = min(round(x + reach), width), min(round(y + reach), height)
+    return left, top, max(right - left, 1), max(bottom - top, 1)

@@ -1,0 +1,88 @@
+"""Made-up variations of a face, and made-up pictures of no face, for `make_prior.py`."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from eigenfaces.images import head
+
+SIDE, REACH = 128, 1.45  # an upright face is SIDE pixels square, and REACH face units to each side
+UNIT = SIDE / 2 / REACH
+_AXIS = (np.arange(SIDE) + 0.5) / UNIT - REACH
+_X, _Y = np.meshgrid(_AXIS, _AXIS)
+_LIGHTS = 240
+
+
+def varied(face: np.ndarray, yaw: float, random: np.random.Generator) -> tuple[np.ndarray, complex]:
+    """The upright face, turned by `yaw`, and perhaps relit, blurred and cropped; and its centre."""
+    image = face.astype(np.float32)
+    if random.random() < 0.5:
+        outside = (np.abs(_X / 0.88) ** 2.4 + np.abs(_Y / 1.2) ** 3 - 1) * 6
+        image += (clutter(SIDE, random) - image) * outside.clip(0, 1).astype(np.float32)
+    if relit := random.random() < 0.45:
+        image *= _shading(int(random.integers(_LIGHTS))) + random.uniform(0.01, 0.15)
+    if yaw:
+        columns = (head.unturned(_AXIS, _AXIS, yaw) + REACH) * UNIT - 0.5
+        rows = np.indices(image.shape, np.float32)[0]
+        image = cv2.remap(
+            image, columns.astype("f4"), rows, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT
+        )
+    if random.random() < 0.4:
+        image = cv2.GaussianBlur(image, (0, 0), random.uniform(0.4, 1.6))
+    image = 255 * (image / 255) ** random.uniform(0.7, 1.4)
+    image += random.normal(0, random.uniform(0, 1.5 if relit else 4), image.shape)
+    left = top = 0
+    right = bottom = SIDE
+    if random.random() < 0.4:
+        margins = random.uniform((0.6, 0.55, 0.6, 0.75), (0.9, 1.0, 0.9, 1.1)) * (-1, -1, 1, 1)
+        left, top, right, bottom = np.rint(margins * UNIT + SIDE / 2).astype(int)
+    pixels = image[top:bottom, left:right].clip(0, 255).astype(np.uint8)
+    return pixels, complex(SIDE / 2 - left, SIDE / 2 - top)
+
+
+@cache
+def _shading(light: int) -> np.ndarray:
+    """The plain head under one distant lamp: Lambert's law, with cast shadows."""
+    random = np.random.default_rng(light)
+    azimuth, elevation = np.radians(random.uniform((-115, -45), (115, 75)))
+    lamp = (
+        np.sin(azimuth) * np.cos(elevation),
+        -np.sin(elevation),
+        np.cos(azimuth) * np.cos(elevation),
+    )
+    height = head.depth(_X, _Y).astype(np.float32)
+    down, across = np.gradient(height, 1 / UNIT)
+    lit = (lamp[2] - across * lamp[0] - down * lamp[1]) / np.sqrt(1 + across**2 + down**2)
+    for along in np.arange(0.04, 0.8, 0.04):
+        towards = np.array([[1, 0, -along * lamp[0] * UNIT], [0, 1, -along * lamp[1] * UNIT]])
+        ahead = cv2.warpAffine(height, towards, (SIDE, SIDE), borderValue=(-9,))
+        lit[ahead > height + along * lamp[2] + 0.01] = 0
+    return cv2.GaussianBlur(lit.clip(0).astype(np.float32), (0, 0), 1.0)
+
+
+def clutter(side: int, random: np.random.Generator) -> np.ndarray:
+    """A square of overlapping shapes, strokes, letters or clouds, as uint8."""
+    image = np.full((side, side), random.integers(256), np.uint8)
+    kind = random.choice(["shapes", "shapes", "shapes", "strokes", "letters", "clouds"])
+    for _ in range(0 if kind == "clouds" else int(2 ** random.uniform(1, 7))):
+        x, y, far_x, far_y = random.integers(0, side, 4).tolist()
+        width, height = (side * 2 ** random.uniform(-6, -1.5, 2) + 1).astype(int).tolist()
+        shade = (random.uniform(0, 255),)
+        if kind == "letters":
+            text = "".join(map(chr, random.integers(48, 123, 8)))
+            cv2.putText(
+                image, text, (x - side // 3, y), 0, width / 25 + 0.2, shade, 1 + height // 12
+            )
+        elif kind == "strokes":
+            cv2.line(image, (x, y), (far_x, far_y), shade, 1 + width // 4)
+        elif random.random() < 0.3:
+            cv2.rectangle(image, (x - width, y - height), (x + width, y + height), shade, -1)
+        else:
+            cv2.ellipse(image, (x, y), (width, height), random.uniform(0, 180), 0, 360, shade, -1)
+    strength, slope = random.uniform(0, 40 if kind == "clouds" else 12), random.uniform(0, 1.2)
+    for cells in (4, 8, 16, 32, 64):
+        noise = random.normal(0, strength * (4 / cells) ** slope, (cells, cells)).astype(np.float32)
+        image = image + cv2.resize(noise, (side, side), interpolation=cv2.INTER_CUBIC)
+    image = cv2.GaussianBlur(image, (0, 0), random.uniform(0.3, 2.5))
+    return image.clip(0, 255).astype(np.uint8)
