@@ -131,7 +131,12 @@ def _read_deep(file: BinaryIO) -> np.ndarray:
     import cv2
 
     file.seek(0)
-    values = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)
+    with _warnings_lock:  # OpenCV would print a line for each tag that it does not know
+        level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        try:
+            values = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)
+        finally:
+            cv2.utils.logging.setLogLevel(level)
     if values is None:
         raise UnusableImage("damaged, or a kind of TIFF that we cannot read; save it as PNG")
     return values if values.ndim == 2 else values[..., [2, 1, 0, 3][: values.shape[2]]]

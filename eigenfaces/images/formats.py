@@ -1,13 +1,16 @@
-"""What the readers share: the formats' first bytes, the limit on size, and EXIF's turns."""
+"""What the readers share: the formats' first bytes, the limits, and EXIF's turns."""
 
 import os
 import re
 
 import numpy as np
 
+from eigenfaces.errors import InputError
+
 Size = tuple[int, int]  # width, height
 
 MAX_PIXELS = 250_000_000
+MAX_IMAGES = 1_000_000
 SIGNATURE_BYTES = 64
 FORMAT_NAMES = "JPEG, PNG, HEIC, AVIF, WebP, TIFF, GIF, BMP, JPEG 2000, PGM or PPM"
 CUT_SHORT = "cut short; copy the file again"
@@ -81,6 +84,11 @@ def check_size(width: int, height: int) -> None:
             f"{width}×{height} pixels is past the limit of {MAX_PIXELS // 10**6} megapixels; "
             "scale it down"
         )
+
+
+def check_count(source: str, count: int) -> None:
+    if count > MAX_IMAGES:
+        raise InputError(f"{source}: more than the limit of {MAX_IMAGES:,} images; split it")
 
 
 def turn(values: np.ndarray, orientation: int) -> np.ndarray:

@@ -1,16 +1,17 @@
 """Lists of photos: ``path;label`` as in OpenCV's tutorial, and what spreadsheets make of it."""
 
-import io
 import os
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from eigenfaces.errors import InputError
 from eigenfaces.files import read_text
-from eigenfaces.images.formats import has_image_extension
+from eigenfaces.images.formats import MAX_IMAGES, check_count, has_image_extension
 from eigenfaces.images.naming import tidy_name
 
 MAX_LIST_BYTES = 2**28
@@ -19,6 +20,7 @@ _WHOLE_LINE = ""
 _SPACE = " "
 _SEPARATORS = (";", "\t", ",", "|", _WHOLE_LINE, _SPACE)  # the first wins a tie
 _SAMPLE_ROWS = 30
+_MAX_LINE = 2**16
 _MAX_COLUMNS = 16  # searched for the path
 _PATH_TITLE = r"(?:path|file|filename|filepath|image|img|photo|picture)s?(?: ?\w+)?"
 _LABEL_TITLES = ("label", "person", "name", "full name", "subject", "identity", "class", "id")
@@ -47,10 +49,10 @@ class _Row(NamedTuple):
         return self.cells[column].strip() if column < len(self.cells) else ""
 
 
-def read_list(path: str, *, labelled: bool, limit: int) -> tuple[list[Entry], list[int]]:
+def read_list(path: str, *, labelled: bool) -> tuple[list[Entry], list[int]]:
     """The entries, and the numbers of the lines that were taken for a title or a footer.
 
-    Reading stops one entry past ``limit``. Labels are read only if ``labelled``.
+    Labels are read only if ``labelled``.
     """
     text = read_text(path, max_bytes=MAX_LIST_BYTES)
     folder = os.path.dirname(path)
@@ -60,7 +62,8 @@ def read_list(path: str, *, labelled: bool, limit: int) -> tuple[list[Entry], li
     body: list[_Row] = []
     for row in rows:
         if _likeness(row.cell(column), folder):
-            body = [row, *islice(rows, limit)]
+            body = [row, *islice(rows, MAX_IMAGES)]
+            check_count(path, len(body))
             break
         above.append(row)
     else:
@@ -75,7 +78,8 @@ def read_list(path: str, *, labelled: bool, limit: int) -> tuple[list[Entry], li
         if not written or "\n" in written or "\0" in written:
             raise InputError(f"{path}, line {row.line}: no path; write each line as path;label")
         located = _locate(written, folder)
-        if not re.search(r"[./\\]\S", written) and not os.path.exists(located):
+        like_a_path = "/" in written or re.search(r"[.\\]\S", written)
+        if not like_a_path and not os.path.exists(located):
             left_out.append(row.line)
             continue
         label = "" if label_column is None else _label(row, label_column, separator, path)
@@ -88,8 +92,10 @@ def read_list(path: str, *, labelled: bool, limit: int) -> tuple[list[Entry], li
 
 def _rows(text: str, separator: str, path: str) -> Iterator[_Row]:
     """The rows that are neither blank nor comments. No cell spans lines."""
-    for number, line in enumerate(io.StringIO(text), 1):
-        line = line.lstrip("\ufeff").rstrip("\n\x1a")
+    for number, line in enumerate(map(itemgetter(1), re.finditer(r"(.*)\n?", text)), 1):
+        if len(line) > _MAX_LINE:
+            raise InputError(f"{path}, line {number}: past the limit of {_MAX_LINE:,} characters")
+        line = line.lstrip("\ufeff").rstrip("\x1a")
         remark = line.lstrip().startswith("#") or line.startswith("sep=")
         if remark and not re.match(r"#[^\s#]*[./]\w", line):  # a folder may be called #1
             continue
@@ -101,15 +107,12 @@ def _rows(text: str, separator: str, path: str) -> Iterator[_Row]:
         elif '"' in line:
             import csv
 
-            try:
-                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            except csv.Error as error:
-                raise InputError(f"{path}, line {number}: {error}") from error
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             if line.count('"') % 2 and any(c.lstrip()[:1] == '"' for c in line.split(separator)):
                 raise InputError(f"{path}, line {number}: a quotation mark is not closed")
         else:
             cells = line.split(separator)
-        if any(cell.strip() for cell in cells):
+        if any(map(str.strip, cells)):
             yield _Row(number, cells)
 
 
@@ -187,6 +190,11 @@ def _label(row: _Row, column: int, separator: str, path: str) -> str:
             f"{path}, line {row.line}: put the name {label},{after} in quotation marks, because "
             "commas also separate the columns"
         )
+    return _person(label)
+
+
+@lru_cache(4096)
+def _person(label: str) -> str:
     label = tidy_name(label)
     if whole_number := re.fullmatch(r"(\d+)(?:\.0)?", label):  # pandas may write 7 as 7.0
         return unicodedata.normalize("NFKC", whole_number[1])

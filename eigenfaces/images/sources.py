@@ -8,7 +8,7 @@ from eigenfaces.errors import InputError
 from eigenfaces.files import FilePath, cause_of
 from eigenfaces.images.file_names import UnclearNames
 from eigenfaces.images.folders import walk, why_not_an_image
-from eigenfaces.images.formats import has_image_extension
+from eigenfaces.images.formats import MAX_IMAGES, check_count, has_image_extension
 from eigenfaces.images.lists import Entry, NotAList, read_list
 from eigenfaces.images.naming import NAMES_FROM, Parts, clean_name, clean_text, name_photos
 
@@ -22,8 +22,6 @@ __all__ = [
     "find_photos",
     "find_queries",
 ]
-
-MAX_IMAGES = 1_000_000
 
 _PACKED = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".xlsx", ".xls", ".ods", ".numbers")
 
@@ -106,11 +104,6 @@ def _is_named_like_a_list(path: str) -> bool:
     return path.lower().endswith((".csv", ".tsv", ".txt", ".lst", ".list"))
 
 
-def _check_count(source: str, count: int) -> None:
-    if count > MAX_IMAGES:
-        raise InputError(f"{source}: more than the limit of {MAX_IMAGES:,} images; split it")
-
-
 def _images_in_folder(folder: str) -> tuple[list[_File], list[Skipped]]:
     files, skipped = [], []
     for path, parts, reason in walk(folder):
@@ -120,7 +113,7 @@ def _images_in_folder(folder: str) -> tuple[list[_File], list[Skipped]]:
             skipped.append(Skipped(path, reason))
         else:
             files.append(_File(path, tuple(map(clean_text, parts))))
-            _check_count(folder, len(files))
+            check_count(folder, len(files))
     if not files:
         others = f" ({skipped[0].path}: {skipped[0].reason})" if skipped else ""
         raise InputError(f"{folder}: no images in this folder or below it{others}")
@@ -158,8 +151,7 @@ def _named(files: Sequence[_File], folder: str, name: str | None, names_from: st
 
 
 def _entries(path: str, *, labelled: bool) -> tuple[list[Entry], list[Skipped]]:
-    entries, left_out = read_list(path, labelled=labelled, limit=MAX_IMAGES)
-    _check_count(path, len(entries))
+    entries, left_out = read_list(path, labelled=labelled)
     return entries, [Skipped(f"{path}, line {line}", "names no image") for line in left_out]
 
 
@@ -190,7 +182,7 @@ def _photos_in_list(path: str, name: str | None, names_from: str) -> Listing:
 
 def _parts(entry: Entry) -> Parts:
     parts = clean_text(entry.written).split("/")
-    return tuple(p for p in parts if p not in ("", ".", "..", "~") and p[1:] != ":") or ("image",)
+    return tuple([p for p in parts if p not in ("", ".", "..", "~") and p[1:] != ":"]) or ("image",)
 
 
 def _listed(entry: Entry, name: str) -> Photo:

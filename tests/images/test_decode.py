@@ -156,6 +156,13 @@ def test_a_cut_off_file_is_refused(kind):
             decode(data[: int(share * len(data))])
 
 
+def test_a_damaged_deep_tiff_is_reported_once(capfd):
+    data = cv2.imencode(".tiff", RGB.astype(np.uint16))[1].tobytes()
+    with pytest.raises(UnreadableImageError, match="damaged"):
+        decode(data[:8] + bytes(100) + data[108:])
+    assert not capfd.readouterr().err
+
+
 SMALL_FILES = [encode(COLOUR.resize((16, 12)), kind) for kind in ("JPEG", "PNG", "BMP", "WEBP")]
 
 

@@ -97,6 +97,7 @@ def test_a_missing_photo_stays_listed_and_other_lines_are_reported(folder):
         ("ada/1.jpg,King, Ada", "line 1: put the name"),
         ("path,first,last\nada/1.jpg,Ada,King", "line 1: which column"),
         ("gone.jpg;ada", "line 1: gone.jpg is neither"),
+        pytest.param(CLEAN + ";" * 10**5, "line 4: past the limit", id="endless line"),
         ("path;label", "nor a list"),
         ("", "nor a list"),
     ],

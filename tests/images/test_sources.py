@@ -5,7 +5,7 @@ import os
 import pytest
 
 from eigenfaces.errors import InputError
-from eigenfaces.images import sources
+from eigenfaces.images import formats
 from eigenfaces.images.decode import decode
 from eigenfaces.images.sources import find_photos, find_queries
 
@@ -99,7 +99,7 @@ def test_a_query_that_is_no_list_is_left_for_a_verdict(tmp_path):
 
 
 def test_too_many_images_are_refused_with_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_IMAGES", 2)
+    monkeypatch.setattr(formats, "MAX_IMAGES", 2)
     make(tmp_path, "a/1.jpg", "a/2.jpg", "b/1.jpg")
     make(tmp_path, "list.csv", content=b"a/1.jpg;a\n" * 3)
     assert len(find_queries(tmp_path / "a").photos) == 2
