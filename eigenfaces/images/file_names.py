@@ -14,9 +14,9 @@ _REMARK = (
     r"|smile|smiling|happy|sad|neutral|normal|(?:no)?glasses"
 )
 _CAMERA = (
-    r"(?i)(?:img|mvimg|dsc[nf]?|pxl|gopr|dji|imgp|cimg|pict|win|fb[ _]img|image|photo|foto"
+    r"(?i)(?:img|mvimg|dsc[nf]?|pxl|gopr|dji|imgp|cimg|pict|fb[ _]img|image|photo|foto"
     r"|picture|pic|frame|face|capture|snapshot|screen ?shot|whatsapp|signal|scan|untitled|download"
-    r"|selfie)s?(?![^\W\d_]).*|p\d{7}.*|[\da-f-]{16,}|\W*_?\d.*|_(?:mg|dsc).*"
+    r"|selfie)s?(?![^\W\d_]).*|(?:p|win_)\d{7}.*|[\da-f-]{16,}|\W*_?\d.*|_(?:mg|dsc).*"
 )
 _DOTTED_ID = r"([^.]+\.\d{1,3})\.\d+"  # name.id.sample, of many OpenCV tutorials
 _GLUED_NUMBER = r"(\D{2,})(\d+)"

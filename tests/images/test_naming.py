@@ -28,6 +28,7 @@ def people(paths, rule="auto"):
         ("s1_1.pgm|s1_2.pgm|s2_1.pgm", "s1|s1|s2"),
         ("person_1.jpg|person_2.jpg", "person_1|person_2"),
         ("李明_1.jpg|李明2.jpg|Zoë.jpg", "李明|李明|Zoë"),
+        ("Win Lee.jpg|bo.jpg|WIN_20240103_10_00_00_Pro.jpg", "Win Lee|bo|"),
         ("ada.jpg|bo.jpg|IMG_1234.jpg", "ada|bo|"),
     ],
 )
