@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,7 @@ ROUTES = ("auto", "gram", "svd")
 # The Gram route errs by ε·λ₁ in every eigenvalue: below this share of λ₁, that is the tenth digit.
 GRAM_RESOLUTION = 1e-6
 LARGEST_FORMED_BYTES = 448 << 20
+SKEW_SAMPLE = 16  # components to test for orthogonality
 FIRST_GUESS = 100  # components to iterate for, where the count is not given
 
 
@@ -77,20 +79,21 @@ def principal_components(
         floor=None if min_eigenvalue is None else min_eigenvalue * divisor,
     )
 
-    found: tuple[np.ndarray, np.ndarray] | None = None
+    found = None
     if x.sum_of_squares == 0 or choice.most == 0:
-        found = np.zeros(0), np.zeros((0, x.d), x.dtype)
+        found = _Found(np.zeros(0), np.zeros((0, x.d), x.dtype))
     elif route != "svd":
         found = _by_gram(x, choice, may_decline=route == "auto" and x.dtype == np.float64)
-    values, directions = found or _by_svd(x, choice)
+    values, directions, scores = found or _by_svd(x, choice)
     directions = np.ascontiguousarray(directions)
-    directions *= standard_signs(directions)[:, None]
+    signs = standard_signs(directions)
+    directions *= signs[:, None]
     return Subspace(
         mean=x.mean.astype(x.dtype),
         components=directions,
         variances=values / divisor,
         total_variance=x.sum_of_squares / divisor,
-        scores=x.project(directions),
+        scores=x.project(directions) if scores is None else scores * signs,
     )
 
 
@@ -129,14 +132,15 @@ class _Choice:
         return len(values) if self.floor is None else int(np.sum(values >= self.floor))
 
 
-def _by_gram(
-    x: CentredRows, choice: _Choice, may_decline: bool
-) -> tuple[np.ndarray, np.ndarray] | None:
-    """The Gram trick: if XXᵀu = λu, then Xᵀu/√λ is a unit eigenvector of XᵀX with the same λ.
+class _Found(NamedTuple):
+    values: np.ndarray  # (k,), eigenvalues of XXᵀ
+    directions: np.ndarray  # (k, d)
+    scores: np.ndarray | None = None  # (n, k), where they come without another pass over X
 
-    Returns values (k,) and directions (k, d), or declines if it cannot resolve those wanted.
-    """
-    values, leading_vectors = _solve_smaller_side(x, choice)
+
+def _by_gram(x: CentredRows, choice: _Choice, may_decline: bool) -> _Found | None:
+    """PCA from XXᵀ or XᵀX. It may decline if that cannot resolve the components wanted."""
+    values, leading_vectors, exact = _solve_smaller_side(x, choice)
     epsilon = float(np.finfo(x.dtype).eps)
     noise = max(16, max(x.n, x.d) ** 0.5 / 2) * epsilon * values[0]
     if may_decline:
@@ -145,21 +149,28 @@ def _by_gram(
             return None
     values = values[: choice.count(values, noise)]
     vectors = leading_vectors(len(values))
-    if x.n > x.d:
-        return values, vectors
-    directions = x.combine(vectors / np.sqrt(values).astype(x.dtype)[:, None])
-    # Dividing by √λ magnifies rounding errors: the directions overlap by up to ε·λ₁/λ.
-    if len(values) and epsilon * values[0] > PRECISIONS[x.dtype].skew * values[-1]:
-        directions = orthonormalize(directions)
-    return values, directions
+    return _Found(values, vectors) if x.n > x.d else _gram_trick(x, values, vectors, exact)
+
+
+def _gram_trick(x: CentredRows, values: np.ndarray, u: np.ndarray, exact: bool) -> _Found:
+    """If XXᵀu = λu, then v = Xᵀu/√λ is a unit eigenvector of XᵀX, and the scores Xv are √λ·u."""
+    roots = np.sqrt(values).astype(x.dtype)
+    directions = x.combine(u / roots[:, None])
+    # Dividing by √λ magnifies rounding errors, so the last directions overlap the most.
+    last = directions[-SKEW_SAMPLE:]
+    overlap = last @ directions.T - np.eye(len(last), len(u), len(u) - len(last))
+    if np.any(np.abs(overlap) > PRECISIONS[x.dtype].skew):
+        return _Found(values, orthonormalize(directions))
+    return _Found(values, directions, np.multiply(u.T, roots, order="C") if exact else None)
 
 
 def _solve_smaller_side(
     x: CentredRows, choice: _Choice
-) -> tuple[np.ndarray, Callable[[int], np.ndarray]]:
+) -> tuple[np.ndarray, Callable[[int], np.ndarray], bool]:
     """Solve XXᵀ or XᵀX: by block iteration where few components are wanted, else densely.
 
-    Returns enough leading eigenvalues to choose k from, and a function for k vectors in rows.
+    Returns enough leading eigenvalues to choose k from, a function for k vectors in rows, and
+    whether these are exact but for rounding.
     """
     order, precision = min(x.n, x.d), PRECISIONS[x.dtype]
     form, multiply = (x.gram, x.times_gram) if x.n <= x.d else (x.scatter, x.times_scatter)
@@ -176,15 +187,15 @@ def _solve_smaller_side(
             multiply, order, k, tolerance=precision.residual, dtype=x.dtype
         )
         if by_count or choice.count(values) < k:
-            return values, lambda count: vectors[:count]  # noqa: B023
+            return values, lambda count: vectors[:count], False  # noqa: B023
         k *= 3
     spectrum = Spectrum(form() if matrix is None else matrix)
-    return spectrum.values, lambda count: spectrum.vectors(count).T
+    return spectrum.values, lambda count: spectrum.vectors(count).T, True
 
 
-def _by_svd(x: CentredRows, choice: _Choice) -> tuple[np.ndarray, np.ndarray]:
-    """Values (k,) and directions (k, d) from the singular values of X, which are √λ."""
+def _by_svd(x: CentredRows, choice: _Choice) -> _Found:
+    """PCA from the singular values of X, which are √λ."""
     _, s, vt = svd(x.condensed(), choice.most)
     noise = max(x.n, x.d, 16) * float(np.finfo(x.dtype).eps) * s[0]
     k = choice.count(s**2, noise**2)
-    return s[:k] ** 2, vt[:k].astype(x.dtype)
+    return _Found(s[:k] ** 2, vt[:k].astype(x.dtype))

@@ -8,11 +8,12 @@ def standard_signs(rows: np.ndarray) -> np.ndarray:
 
     Among entries that differ in size only by rounding, the first one decides.
     """
-    if rows.size == 0:
-        return np.ones(len(rows), rows.dtype)
-    sizes = np.abs(rows)
-    largest = np.argmax(sizes >= (1 - 1e-9) * sizes.max(axis=1, keepdims=True), axis=1)
-    return np.copysign(1, rows[np.arange(len(rows)), largest])
+    high, low = rows.max(axis=1, initial=0), -rows.min(axis=1, initial=0)
+    signs = np.copysign(1, high - low)
+    large = (1 - 1e-9) * np.maximum(high, low)
+    for i in np.flatnonzero(np.minimum(high, low) >= large):
+        signs[i] = np.copysign(1, rows[i, np.argmax(np.abs(rows[i]) >= large[i])])
+    return signs
 
 
 def orthonormalize(rows: np.ndarray) -> np.ndarray:

@@ -1,6 +1,8 @@
 """A table minus its mean, read in blocks of rows so that it need never be in memory whole."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import iadd
 from typing import Any, Protocol
 
 import numpy as np
@@ -53,11 +55,15 @@ class CentredRows:
         for span in self._spans:
             block = self._centre(span, None if self._held is None else self._held[span])
             self.sum_of_squares += float(np.vecdot(block, block).sum(dtype=np.float64))
-        if not self.sum_of_squares < float(np.finfo(dtype).max):
+        limits = np.finfo(dtype)
+        if not self.sum_of_squares < float(limits.max):
             raise InputError(
                 f"the table holds NaN, infinity or numbers too large to square in {dtype}; "
                 "remove or rescale them"
             )
+        underflows = self.sum_of_squares < float(limits.tiny / limits.eps**2)
+        if underflows and any(block.any() for _, block in self.blocks()):
+            raise InputError(f"the table's numbers are too small to square in {dtype}; rescale it")
 
     def _read(self, span: slice) -> np.ndarray:
         block = np.asarray(self._rows[span])
@@ -101,10 +107,7 @@ class CentredRows:
 
     def combine(self, weights: np.ndarray) -> np.ndarray:
         """weights (k, n) @ X: weighted sums (k, d) of the rows."""
-        total = np.zeros((len(weights), self.d), self.dtype)
-        for span, block in self.blocks():
-            total += weights[:, span] @ block
-        return total
+        return reduce(iadd, (weights[:, span] @ block for span, block in self.blocks()))
 
     def project(self, directions: np.ndarray) -> np.ndarray:
         """X @ directionsᵀ: the coordinates (n, k) of each row along directions (k, d)."""
