@@ -20,6 +20,7 @@ COMMANDS = {
     "add": "add photos or people to a model",
     "remove": "remove people from a model",
     "verify": "say whether two photos show one person",
+    "serve": "open a local page: recognise, enrol and explore, with photos or a camera",
     "math": "eigenvalues, SVD, pseudo-inverse and PCA of your own matrices",
 }
 

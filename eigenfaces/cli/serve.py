@@ -1,0 +1,73 @@
+"""Open a local page: recognise faces in photos or live, enrol people, explore face space.
+
+Only this machine can reach it. A MODEL that does not exist yet starts empty.
+
+example:
+  eigenfaces serve team.model --port 8080
+"""
+
+import argparse
+import os
+import sys
+import threading
+from importlib.util import find_spec
+
+from eigenfaces.cli.output import remark
+from eigenfaces.errors import EigenfacesError
+from eigenfaces.files import check_writable
+
+DEFAULT_PORT = 8391
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="the model to use; changes are saved to it")
+    parser.add_argument(
+        "--port",
+        type=_port,
+        default=DEFAULT_PORT,
+        metavar="N",
+        help="0 takes any free port (default: %(default)s)",
+    )
+    parser.add_argument("--no-open", action="store_true", help="do not open a browser")
+
+
+def run(options: argparse.Namespace) -> int:
+    if not all(map(find_spec, ("starlette", "uvicorn", "python_multipart"))):
+        raise EigenfacesError(
+            'serve needs the extra "web"; in the project\'s folder, run: pip install ".[web]"'
+        )
+    import numpy as np
+
+    from eigenfaces.web.app import create_app
+    from eigenfaces.web.served import ServedModel
+    from eigenfaces.web.server import listen, make_server, url_of
+
+    served = ServedModel(options.model)
+    model, revision = served.current()
+    if not revision:
+        check_writable(options.model)
+    with listen(options.port) as listener:
+        model.identify(np.zeros((64, 64), np.uint8))  # the first photo need not wait for imports
+        server = make_server(create_app(served))
+        if not revision:
+            remark(f"{options.model} does not exist yet; it is made when you enrol someone.")
+        print(url_of(listener), flush=True)
+        remark("Open this address in a browser. Ctrl-C stops the server.")
+        if not options.no_open and _at_a_desktop():
+            import webbrowser
+
+            threading.Thread(target=webbrowser.open, args=[url_of(listener)], daemon=True).start()
+        server.run([listener])
+    return 0
+
+
+def _at_a_desktop() -> bool:
+    """Without a screen, `webbrowser` would start a text browser in this very terminal."""
+    screen = sys.platform in ("win32", "darwin") or {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}
+    return bool(screen) and sys.stdout.isatty()
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 2**16):
+        raise argparse.ArgumentTypeError(f"must be from 0 to 65535, not {text!r}")
+    return int(text)

@@ -1,0 +1,60 @@
+"""The page, the API and the guard as one application, with every error as one line of JSON."""
+
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from eigenfaces.errors import EigenfacesError, InputError, ModelFileError, UnreadableImageError
+from eigenfaces.printable import printable
+from eigenfaces.web import api
+from eigenfaces.web.guard import MAX_UPLOAD_BYTES, Guard
+from eigenfaces.web.served import ServedModel
+
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+
+def create_app(served: ServedModel, max_upload_bytes: int = MAX_UPLOAD_BYTES) -> Starlette:
+    files = Path(__file__).with_name("static").iterdir()
+    app = Starlette(
+        routes=api.ROUTES + [_route_to(file) for file in files if file.suffix in _MEDIA_TYPES],
+        middleware=[Middleware(Guard, max_bytes=max_upload_bytes)],
+        exception_handlers=dict.fromkeys(
+            (HTTPException, EigenfacesError, ClientDisconnect), _report
+        ),
+    )
+    app.state.served = served
+    app.state.max_upload_bytes = max_upload_bytes
+    return app
+
+
+def _route_to(file: Path) -> Route:
+    """Read now, so that no request ever leads to a path."""
+    content = file.read_bytes()
+
+    async def endpoint(request: Request) -> Response:
+        return Response(content, media_type=_MEDIA_TYPES[file.suffix])
+
+    return Route("/" + file.name.removesuffix("index.html"), endpoint)
+
+
+async def _report(request: Request, error: Exception) -> Response:
+    match error:
+        case HTTPException():
+            status, message = error.status_code, error.detail
+        case UnreadableImageError():
+            status, message = 400, error.reason
+        case InputError() if not isinstance(error, ModelFileError):
+            status, message = 400, str(error)
+        case _:
+            status, message = 500, str(error)
+    return JSONResponse({"error": printable(message)}, status)

@@ -1,0 +1,38 @@
+"""The model that a server answers from: always what its file holds now, whoever wrote it."""
+
+import os
+import threading
+from typing import NamedTuple
+
+from eigenfaces.files import FilePath
+from eigenfaces.recognition.model import Model, load
+
+
+class Version(NamedTuple):
+    model: Model
+    revision: str  # changes whenever the file does
+
+
+class ServedModel:
+    """Only reads. Changes go through `editing`, as the commands' do, and come back by the file."""
+
+    def __init__(self, path: FilePath) -> None:
+        self.path = path
+        self._version: Version | None = None
+        self._loading = threading.Lock()
+
+    def current(self) -> Version:
+        """Empty while there is no file. Raises ModelFileError while the file is damaged."""
+        with self._loading:
+            # Taken before the load, so that a save in between is noticed next time.
+            revision = _revision(self.path)
+            if self._version is None or self._version.revision != revision:
+                self._version = Version(load(self.path) if revision else Model.empty(), revision)
+            return self._version
+
+
+def _revision(path: FilePath) -> str:
+    if not os.path.exists(path):
+        return ""
+    status = os.stat(path)
+    return f"{status.st_ino:x}-{status.st_mtime_ns:x}-{status.st_size:x}"

@@ -1,0 +1,44 @@
+"""Listen on this machine's loopback address, and nowhere else."""
+
+import errno
+import socket
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from eigenfaces.errors import InputError
+from eigenfaces.files import cause_of
+
+HOST = "127.0.0.1"
+
+
+def listen(port: int) -> socket.socket:
+    """A socket on which browsers can already queue. Port 0 takes any that is free."""
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        cause = "already in use" if error.errno == errno.EADDRINUSE else cause_of(error)
+        raise InputError(
+            f"port {port}: {cause}; choose another with --port (0 takes any free one)"
+        ) from error
+    # asyncio sets this only on sockets of its own making. Without it each answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def url_of(listener: socket.socket) -> str:
+    return f"http://{HOST}:{listener.getsockname()[1]}/"
+
+
+def make_server(app: ASGIApp) -> uvicorn.Server:
+    """Start it with ``run([listener])``. It keeps no log of requests, which hold names."""
+    config = uvicorn.Config(
+        app,
+        log_level="error",
+        access_log=False,
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+    )
+    return uvicorn.Server(config)

@@ -1,0 +1,41 @@
+// Switches between the views, hands them files, and keeps up with the model.
+
+import { model, onModelChange, refresh } from "./api.js";
+import { byId, counted, make } from "./dom.js";
+import * as enrol from "./enrol.js";
+import { onDropOrPaste } from "./files.js";
+import * as recognise from "./recognise.js";
+import "./roster.js";
+import * as space from "./space.js";
+
+const VIEWS = new Map([["#recognise", recognise], ["#people", enrol], ["#space", space]]);
+const POLL_MS = 2000;
+let view;
+
+function navigate() {
+  const hash = VIEWS.has(location.hash) ? location.hash : "#recognise";
+  view?.leave();
+  view = VIEWS.get(hash);
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.hash === hash ? "page" : null;
+    byId(`${link.hash.slice(1)}-view`).hidden = link.hash !== hash;
+  }
+  view.enter?.();
+}
+
+async function poll() {
+  if (!document.hidden) await refresh();
+  setTimeout(poll, POLL_MS);
+}
+
+onModelChange(() => {
+  const people = counted(Object.keys(model.people).length, "person", "people");
+  const facts = ` · ${people} · ${counted(model.photos, "photo")} · ${model.method}`;
+  byId("summary").replaceChildren(make("bdi", {}, model.file), facts);
+  document.title = `${model.file} – Eigenfaces`;
+});
+onDropOrPaste((files) => view.take(files), (error) => view.complain(`The folder could not be read: ${error.message}`));
+addEventListener("hashchange", navigate);
+await refresh();
+navigate();
+setTimeout(poll, POLL_MS);
