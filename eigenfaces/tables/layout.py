@@ -10,8 +10,9 @@ from eigenfaces.tables.numbers import is_missing, is_quantity
 from eigenfaces.tables.rows import LineError, Row
 
 # Columns with these names identify or classify a row, even where they hold numbers.
-_LABEL_NAMES = {"#", "id", "index", "label", "class", "target", "unnamed: 0"}
-_YEARS = range(1800, 2200)
+_LABEL_NAMES = {"#", "id", "index", "label", "class", "target", "date", "unnamed: 0"}
+_SAY_WHICH = "Give --header or --no-header"
+_YEAR = re.compile(r"(?:18|19|20|21)\d\d")
 
 
 class Layout(NamedTuple):
@@ -20,6 +21,7 @@ class Layout(NamedTuple):
     names: list[str]  # of every column; "" if it has none
     numeric: list[int]
     labels: list[int]
+    empty: list[int]
 
 
 def find_layout(
@@ -38,7 +40,7 @@ def find_layout(
         if (2 * count > usual and (len(row.cells) == width or 2 * count > len(row.cells)))
         or all(map(is_missing, row.cells))
     )
-    top = None if header is False else _header_position(rows, start, width, spaced, bool(header))
+    top = None if header is False else _header_position(rows, start, width, bool(header))
     if top is not None:
         start = top + 1
     if start == len(rows):
@@ -46,11 +48,11 @@ def find_layout(
     body = [row.cells for row in rows[start:]]
     names = [] if top is None else rows[top].cells
     if names and len(names) == width - 1 and any(cells[-1] for cells in body):
-        names = ["", *names]  # R gives the column of row names no heading
+        names = ["", *names]
     names = (names + [""] * width)[:width]
 
     chosen = {_column(name, names, rows[start].line) for name in labels}
-    numeric, text = [], []
+    numeric, text, empty = [], [], []
     for column, name in enumerate(names):
         cells = [cells[column] for cells in body if column < len(cells) and cells[column]]
         row_names = column == 0 and top is not None and not name and bool(cells)
@@ -60,13 +62,15 @@ def find_layout(
             numeric.append(column)
         elif cells or name:
             text.append(column)
+        else:
+            empty.append(column)
     if not numeric:
         raise LineError(rows[start].line, "every column is a label; none is left for numbers")
     if top is None:
         _check_titles(rows[:start], width, spaced, bool(text))
         if header is None and _may_be_numbered_header(body, numeric, bool(text), spaced):
-            raise LineError(rows[start].line, "column names or data? Give --header or --no-header")
-    return Layout(start, None if top is None else rows[top], names, numeric, text)
+            raise LineError(rows[start].line, "column names or data? " + _SAY_WHICH)
+    return Layout(start, None if top is None else rows[top], names, numeric, text, empty)
 
 
 def _holds_numbers(cells: list[str]) -> bool:
@@ -74,23 +78,25 @@ def _holds_numbers(cells: list[str]) -> bool:
     return any(map(is_quantity, cells)) or (bool(cells) and all(map(is_missing, cells)))
 
 
-def _header_position(
-    rows: list[Row], start: int, width: int, spaced: bool, promised: bool
-) -> int | None:
+def _header_position(rows: list[Row], start: int, width: int, promised: bool) -> int | None:
     """The nearest row above the numbers that names the columns, or the first row of numbers."""
-    filled = sum(map(bool, rows[start].cells))
+    first, below = rows[start].cells, rows[start + 1 :]
+    filled = sum(map(bool, first))
     for at in range(start - 1, -1, -1):
         cells = rows[at].cells
-        names = [cell for cell in cells if cell and not is_missing(cell)]
-        fits = len(cells) <= width or not any(cells[width:])
-        enough = len(names) >= max(filled - 1, min(filled, 2))
-        if spaced and len(cells) < width:  # a title, unless the first column holds row names
-            enough = len(cells) == width - 1 and not is_quantity(rows[start].cells[0])
-        elif len(cells) < width - 1 or (len(cells) < width and is_quantity(rows[start].cells[0])):
-            enough = enough and not rows[start].cells[-1]
-        if fits and enough and (promised or not any(map(is_quantity, cells))):
+        named = sum(bool(cell) and not is_missing(cell) for cell in cells)
+        if named < max(filled - 1, min(filled, 2)) or any(cells[width:]):
+            continue
+        if not promised and any(map(is_quantity, cells)):
+            continue
+        if len(cells) >= width or not any(first[len(cells) :]):
             return at
-    first, below = rows[start].cells, rows[start + 1 :]
+        # One name short: R and pandas give the column of row names no heading.
+        if len(cells) == width - 1:
+            if promised or not is_quantity(first[0]):
+                return at
+            if first[0] in ("0", "1") and _step([row.cells[0] for row in rows[start:]]) == 1:
+                raise LineError(rows[at].line, "a title or column names? " + _SAY_WHICH)
     corner = not first[0] and all(first[1:]) and len(below) > 0 and all(r.cells[0] for r in below)
     # A data frame's export leaves the corner empty, and numbers its unnamed columns from 0.
     numbered = first[1:] == [str(column) for column in range(width - 1)]
@@ -101,9 +107,10 @@ def _check_titles(rows: list[Row], width: int, spaced: bool, labelled: bool) -> 
     """Without a header below them, rows that may be damaged data are not skipped."""
     for line, cells in rows:
         filled = list(filter(None, cells))
+        if re.fullmatch(r"\W*\d(?:[\W\d]|[eE](?=[-+]?\d))*", " ".join(filled)):
+            raise LineError(line, "not separated like the rows below it, or not as long")
         if any(is_quantity(cell) or is_missing(cell) for cell in filled):
-            words = sum(bool(re.search(r"[^\W\d]", cell)) for cell in filled)
-            if not spaced or labelled or len(cells) == width or not words:
+            if not spaced or labelled or len(cells) == width or is_missing(filled[0]):
                 raise LineError(
                     line,
                     "part text or NaN, part numbers; correct it if it is data, give --header if "
@@ -121,19 +128,25 @@ def _may_be_numbered_header(
 ) -> bool:
     """Whether the first row alone counts up, as years, wavelengths or column numbers do."""
     first, *rest = ([cells[at] for at in numeric if at < len(cells)] for cells in body)
-    if not rest or not _counts_up(first) or _counts_up(rest[0]):
+    if not rest:
         return False
-    if int(first[0]) in _YEARS and int(first[-1]) in _YEARS:
-        return True
+    if len(first) > 1 and _are_years(first):
+        return not _are_years(rest[0])
     measured = not spaced and any("." in cell for cell in rest[0])
-    return len(first) > 2 and (labelled or (measured and first[:2] == ["0", "1"]))
+    unlike_next = len(first) > 2 and 0 < _step(first) != _step(rest[0])
+    return unlike_next and (labelled or (measured and first[:2] == ["0", "1"]))
 
 
-def _counts_up(cells: list[str]) -> bool:
+def _are_years(cells: list[str]) -> bool:
+    return all(_YEAR.fullmatch(cell) for cell in cells)
+
+
+def _step(cells: list[str]) -> int:
+    """The constant difference between whole numbers, or 0 if there is none."""
     if not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
-        return False
+        return 0
     steps = {int(right) - int(left) for left, right in pairwise(cells)}
-    return len(steps) == 1 and steps.pop() > 0
+    return steps.pop() if len(steps) == 1 else 0
 
 
 def _column(name: str, names: list[str], line: int) -> int:

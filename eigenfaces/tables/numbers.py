@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 MARK_NAMES = {".": "point", ",": "comma"}
 
-_TYPOGRAPHY = str.maketrans("−–\xa0\u202f\u2009’", "--   '")
+_TYPOGRAPHY = str.maketrans("−–\xa0\u202f\u2009’．，－＋", "--   '.,-+")
 
 
 def _grammar(decimal: str, group: str) -> re.Pattern[str]:

@@ -31,7 +31,7 @@ _TOTALS = re.compile(r"(?:(?:grand )?totals?|sum|mean|average):?", re.IGNORECASE
 
 @dataclass(frozen=True)
 class Table:
-    values: np.ndarray  # (n, d), finite float64
+    values: np.ndarray  # (n, d), finite
     names: list[str]  # of the d columns; "" where there is none
     labels: list[tuple[str, list[str]]] = field(default_factory=list)  # (heading, n cells)
     lines: Sequence[int] = ()  # where each row stands in a text file
@@ -64,7 +64,8 @@ def read_table(
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path}: a workbook or an archive; save the matrix as CSV or .npy")
     try:
-        return _from_text(Sheet(read_text(path, max_bytes=MAX_TEXT_BYTES)), header, decimal, labels)
+        sheet = Sheet(read_text(path, max_bytes=MAX_TEXT_BYTES), decimal)
+        return _from_text(sheet, header, decimal, labels)
     except LineError as error:
         raise InputError(f"{path}, {error}") from None
 
@@ -81,7 +82,10 @@ def _from_npy(path: FilePath) -> Table:
     stored = stored.reshape(len(stored), -1)
     if stored.size > MAX_ENTRIES or stored.shape[1] > MAX_COLUMNS:
         raise InputError(f"{path}: {_TOO_LARGE}")
-    return Table(real_array(np.array(stored), f"{path}: the matrix", 2), [""] * stored.shape[1])
+    values = real_array(np.array(stored), f"{path}: the matrix", 2)
+    # The solver allows single precision its own rounding when it checks for symmetry.
+    values = values.astype(np.float32) if stored.dtype == np.float32 else values
+    return Table(values, [""] * stored.shape[1])
 
 
 def _from_text(
@@ -134,7 +138,7 @@ def _sample(sheet: Sheet) -> list[Row]:
 def _body(sheet: Sheet, layout: Layout) -> Iterator[Row]:
     """The rows of numbers, each with a cell for every column."""
     width = len(layout.names)
-    unused = set(range(width)) - {*layout.numeric, *layout.labels}
+    unused = layout.empty
     for line, cells in islice(sheet, layout.start, None):
         if layout.header and cells == layout.header.cells and not marks_that_fit(cells[-1]):
             continue  # two files were joined
@@ -200,4 +204,6 @@ def _remarks(sample: list[Row], layout: Layout) -> list[str]:
     if layout.labels:
         columns = ", ".join(_column_name(layout, column) for column in layout.labels)
         remarks.append(f"read as labels, not as numbers: column {columns}")
+    if layout.empty:
+        remarks.append(f"empty, skipped: column {', '.join(str(at + 1) for at in layout.empty)}")
     return remarks

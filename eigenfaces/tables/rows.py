@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ _SEPARATORS = ("\t", ";", "|", ",")  # in the order of trust: a comma may be ins
 _SAMPLE_LINES, _SAMPLE_CELLS = 60, 60
 
 _LINE = re.compile(r"^.*$", re.MULTILINE)
-_IGNORED = re.compile(r"(?:#+|%+|//)(?: |$)|\"?sep=.\"?$|[-=+|: ]*(?:---|===)[-=+|: ]*$|$")
+_IGNORED = re.compile(r"(?:#+|%+|//)(?: |$)|```|\"?sep=.\"?$|[-=+|: ]*(?:---|===)[-=+|: ]*$|$")
 # A no-break space between groups of digits may be inside a number.
 _WORD = re.compile(r'"([^"]*)"(?!\S)|((?:\S|(?<=\d)[\xa0\u202f\u2009](?=\d{3}(?!\d)))+)')
 _LITERAL = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?\s*\[([^\"]*)\]\)?;?\s*")
@@ -35,15 +35,22 @@ class LineError(Exception):
 class Sheet:
     """The rows of a text, without blank lines, comments and rules. It can be read many times."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, decimal: str | None) -> None:
         if text.startswith("%%MatrixMarket"):
             raise LineError(1, "Matrix Market is not read; convert it with scipy.io.mmread")
         self._text = text.rstrip("\x1a")
         self._literal = _literal_rows(self._text)
         self.separator = SPACES
         if not self._literal:
-            sample = [line for _, line in islice(self.lines(), _SAMPLE_LINES)]
-            self.separator = _separator([line for line in sample if re.search(r"\d", line)])
+            sample = dict(islice(self.lines(), _SAMPLE_LINES))
+            self.separator = _separator([s for s in sample.values() if re.search(r"\d", s)])
+            if self.separator == "," and decimal != "." and _commas_may_be_decimal(sample.values()):
+                if decimal is None:
+                    raise LineError(
+                        next(number for number, line in sample.items() if "," in line),
+                        "is the comma inside a number? Give --decimal comma or --decimal point",
+                    )
+                self.separator = SPACES
 
     def lines(self) -> Iterator[tuple[int, str]]:
         if self._literal:
@@ -109,6 +116,12 @@ def _separator(lines: list[str]) -> str:
             return separator
         scores[separator] = numbers - 2 * run_together
     return max(scores, key=scores.__getitem__)
+
+
+def _commas_may_be_decimal(lines: Iterable[str]) -> bool:
+    """Whether spaces could separate as well: ``Item 1,5`` is Item and 1.5, or Item 1 and 5."""
+    rows = (re.sub(r'"[^"]*"', "text", line).split() for line in lines if "," in line)
+    return all(len(row) > 1 and all(marks_that_fit(c) for c in row if "," in c) for row in rows)
 
 
 def _holds_several_numbers(cell: str) -> bool:
