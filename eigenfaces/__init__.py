@@ -14,6 +14,8 @@ from eigenfaces.errors import (
 if TYPE_CHECKING:
     from eigenfaces.estimators.classifier import FaceClassifier
     from eigenfaces.estimators.pca import PCA
+    from eigenfaces.evaluation.records import Evaluation
+    from eigenfaces.evaluation.run import evaluate
     from eigenfaces.recognition.model import Model, editing, load, train
     from eigenfaces.recognition.records import Candidate, Face, Verification
 
@@ -22,6 +24,7 @@ __all__ = [
     "Candidate",
     "ConvergenceError",
     "EigenfacesError",
+    "Evaluation",
     "Face",
     "FaceClassifier",
     "InputError",
@@ -30,6 +33,7 @@ __all__ = [
     "UnreadableImageError",
     "Verification",
     "editing",
+    "evaluate",
     "load",
     "train",
 ]
@@ -38,6 +42,8 @@ __all__ = [
 _MODULES = {
     "estimators.classifier": ("FaceClassifier",),
     "estimators.pca": ("PCA",),
+    "evaluation.records": ("Evaluation",),
+    "evaluation.run": ("evaluate",),
     "recognition.model": ("Model", "editing", "load", "train"),
     "recognition.records": ("Candidate", "Face", "Verification"),
 }

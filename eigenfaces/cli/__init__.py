@@ -20,7 +20,10 @@ COMMANDS = {
     "add": "add photos or people to a model",
     "remove": "remove people from a model",
     "verify": "say whether two photos show one person",
+    "evaluate": "measure how well it works on your people, and write a report",
     "serve": "open a local page: recognise, enrol and explore, with photos or a camera",
+    "import-opencv": "turn an OpenCV EigenFaceRecognizer file into a model",
+    "export-opencv": "write a classic model for OpenCV's EigenFaceRecognizer",
     "math": "eigenvalues, SVD, pseudo-inverse and PCA of your own matrices",
 }
 

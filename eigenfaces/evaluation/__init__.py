@@ -1,0 +1,1 @@
+"""How well recognition works on a user's own people: splits, metrics and the report."""

@@ -1,0 +1,107 @@
+"""Sum a trial up: its rates, its mistakes, and what a reader needs to know to trust them."""
+
+from collections import Counter
+
+import numpy as np
+
+from eigenfaces.evaluation.metrics import headline_rates
+from eigenfaces.evaluation.plan import Plan
+from eigenfaces.evaluation.records import MISTAKES, Evaluation, Mistake
+from eigenfaces.evaluation.trials import Trial
+from eigenfaces.images.sources import Skipped
+
+NO_KNOWN_FACES = "nobody has a second photo to test with; add some, or give --test"
+ONE_PERSON = "only one person is enrolled, who is always the nearest"
+
+
+def summarise(plan: Plan, trial: Trial, seed: int) -> Evaluation:
+    outcomes = trial.outcomes
+    used = np.unique(np.concatenate([np.concatenate(fold) for fold in plan.folds]))
+    used, skipped = used[used < plan.from_source], plan.skipped
+    if not plan.cross_validated and trial.crops:
+        used = trial.crops.learned(used)
+        skipped = _not_learned(plan, used, trial.crops.has_face) + skipped
+    return Evaluation(
+        settings=trial.settings,
+        seed=seed if plan.cross_validated else None,
+        folds=len(trial.parts),
+        people=len(np.unique(plan.persons[used])),
+        photos=len(used),
+        threshold=float(np.median(outcomes.limit)),
+        rates=headline_rates(outcomes, plan.persons),
+        mistakes=[
+            _mistake(plan, kind, outcome)
+            for kind, records in mistakes_by_kind(outcomes).items()
+            for outcome in records
+        ],
+        skipped=sorted(skipped),
+        notes=plan.notes + _notes(plan, trial, used),
+    )
+
+
+def mistakes_by_kind(outcomes: np.recarray) -> dict[str, np.ndarray]:
+    """The outcomes of each kind in MISTAKES, those furthest on the wrong side first."""
+    known, named, right = ~outcomes.stranger, outcomes.named, outcomes.rank == 1
+    unknown = known & outcomes.has_face & ~named
+    kinds = {
+        "wrong_name": known & named & ~right,
+        "stranger_named": outcomes.stranger & named,
+        "wrong_nearest": unknown & ~right,
+        "rejected": unknown & right,
+        "no_face": known & ~outcomes.has_face,
+    }
+    margin = np.minimum(outcomes.genuine, outcomes.impostor) / np.maximum(outcomes.limit, 1e-30)
+    order = np.lexsort((outcomes.photo, np.where(named, margin, -margin)))
+    return {kind: outcomes[order[kinds[kind][order]]] for kind in MISTAKES}
+
+
+def why_no_strangers(plan: Plan, trial: Trial) -> str:
+    if trial.stranger_error:
+        return "too few people are left while one is held out; give --strangers"
+    if plan.cross_validated:
+        return "there is nobody else to hold out as a stranger; give --strangers"
+    return "no strangers were tested; give --strangers"
+
+
+def _not_learned(plan: Plan, learned: np.ndarray, has_face: np.ndarray) -> list[Skipped]:
+    reported = {file.path for file in plan.skipped}
+    return [
+        Skipped(plan.path(row), "blank or repeated" if has_face[row] else "no face was found")
+        for row in np.setdiff1d(np.arange(plan.from_source), learned)
+        if plan.path(row) not in reported
+    ]
+
+
+def _mistake(plan: Plan, kind: str, outcome: np.record) -> Mistake:
+    path, person = plan.path(outcome["photo"]), plan.names[outcome["photo"]] or None
+    if outcome["nearest"] < 0:
+        return Mistake(kind, path, person, None, None, None, None)
+    _, name, example = plan.photos[outcome["nearest"]]
+    distance, threshold = float(outcome["distance"]), float(outcome["threshold"])
+    return Mistake(kind, path, person, name, example, distance, threshold)
+
+
+def _notes(plan: Plan, trial: Trial, used: np.ndarray) -> list[str]:
+    outcomes, notes = trial.outcomes, []
+    known = outcomes[~outcomes.stranger]
+    if len(known) == 0:
+        notes.append(f"Known faces were not measured: {NO_KNOWN_FACES}.")
+    elif trial.enrolled == 1:
+        notes.append(f"Rank-1 and rank-5 say nothing here: {ONE_PERSON}.")
+    elif trial.enrolled <= 5:
+        notes.append("Rank-5 says nothing here: no more than five people are enrolled.")
+    if len(known) == len(outcomes):
+        notes.append(f"False accepts were not measured: {why_no_strangers(plan, trial)}.")
+
+    if plan.cross_validated:
+        singles = sum(count == 1 for count in Counter(plan.persons[used].tolist()).values())
+        if singles and len(known):
+            notes.append(f"People with one photo, never tested as known faces: {singles:,}.")
+    elif lost := int(np.sum(~np.isin(plan.persons[known["photo"]], plan.persons[used]))):
+        notes.append(f"Counted as misses, as their person has no usable training photo: {lost:,}.")
+    if faceless := len(np.unique(outcomes.photo[~outcomes.has_face])):
+        notes.append(
+            f"Test photos in which no face was found: {faceless:,}. They count in every rate, and "
+            "never get a name."
+        )
+    return notes

@@ -1,0 +1,62 @@
+"""The library's `evaluate`."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+from eigenfaces.errors import InputError
+from eigenfaces.evaluation.findings import summarise
+from eigenfaces.evaluation.plan import gather_strangers, make_plan
+from eigenfaces.evaluation.records import Evaluation
+from eigenfaces.evaluation.trials import run_trials
+from eigenfaces.files import FilePath
+from eigenfaces.parallel import Progress, no_progress
+from eigenfaces.recognition.intake import Source, gather
+from eigenfaces.recognition.settings import METHODS, Settings
+
+
+def evaluate(
+    source: Source,
+    labels: Iterable[object] | None = None,
+    *,
+    test: Source | None = None,
+    test_labels: Iterable[object] | None = None,
+    strangers: Source | None = None,
+    report: FilePath | None = None,
+    seed: int = 0,
+    name: str | None = None,
+    names_from: str = "auto",
+    progress: Progress = no_progress,
+    **settings: Any,
+) -> Evaluation:
+    """Measure recognition with `train`'s settings, on photos that the model has not seen.
+
+    Without `test`, this cross-validates `source`. `test` is given as `source` is: a folder, a
+    list, or images with `test_labels`. `strangers` need no labels. `report` names an HTML file.
+    """
+    methods = [Settings(**settings)]
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed must be a whole number of 0 or more, not {seed!r}")
+    if test is None and test_labels is not None:
+        raise InputError("test_labels were given without test; give the images too")
+    if report is not None:
+        from eigenfaces.evaluation.report import check_report_path, write_report
+
+        check_report_path(report)
+        # A size or a choice of k that suits one method would be unfair to another.
+        shared = {key: settings[key] for key in ("detect", "false_accept") if key in settings}
+        methods += [Settings(other, **shared) for other in METHODS if other != methods[0].method]
+
+    plan = make_plan(
+        gather(source, labels, name=name, names_from=names_from),
+        None if test is None else gather(test, test_labels, name=name, names_from=names_from),
+        None if strangers is None else gather_strangers(strangers, names_from),
+        seed,
+        progress,
+    )
+    trials = run_trials(plan, methods, report is not None, progress)
+    evaluation = summarise(plan, trials[0], int(seed))
+    if report is not None:
+        progress("Writing the report", 0, 0)
+        write_report(report, evaluation, plan, trials)
+    return evaluation

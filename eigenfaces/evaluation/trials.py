@@ -1,0 +1,185 @@
+"""Train on each fold, and record what the model says of the photos that were kept from it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from eigenfaces.errors import InputError, UnreadableImageError
+from eigenfaces.evaluation.plan import Plan
+from eigenfaces.evaluation.splits import Fold
+from eigenfaces.images.crops import Size, cut
+from eigenfaces.parallel import Progress, in_batches
+from eigenfaces.recognition.answers import verdicts
+from eigenfaces.recognition.gallery import Gallery
+from eigenfaces.recognition.intake import BATCH, crop_size, digest
+from eigenfaces.recognition.matching import Matcher, Ranking
+from eigenfaces.recognition.methods import vectors_of
+from eigenfaces.recognition.settings import Settings
+from eigenfaces.recognition.state import learn
+
+DEEPEST_RANK = 20
+COMPONENT_COUNTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000)
+_PROBES_AT_ONCE = 128
+
+# One record for each test of a photo. `genuine`, `impostor` and `limit` count the distance
+# outside face space too, as the model's threshold does. What there is none of is infinite, or -1.
+OUTCOME = np.dtype(
+    [
+        ("photo", int),  # a row of the plan
+        ("stranger", bool),
+        ("has_face", bool),
+        ("named", bool),  # the verdict was "match"
+        ("rank", float),  # of the right person, from 1 to DEEPEST_RANK
+        ("nearest", int),  # the row of the nearest person's nearest photo
+        ("distance", float),  # these two are what `identify` prints
+        ("threshold", float),
+        ("genuine", float),  # to the right person
+        ("impostor", float),  # to the nearest other person
+        ("limit", float),  # the model's threshold
+    ]
+)
+
+
+@dataclass
+class Trial:
+    """One method on all the folds."""
+
+    settings: Settings
+    parts: list[np.ndarray] = field(default_factory=list)  # OUTCOME records, by fold
+    enrolled: int = 0  # the most people in one fold's model
+    components: int = 0  # likewise
+    # For each fold with known faces, how many came first with so many components.
+    right_by_k: list[dict[int, int]] = field(default_factory=list)
+    crops: "Crops | None" = None  # kept for the first method alone
+    error: InputError | None = None  # why it could not be tested at all
+    stranger_error: InputError | None = None  # why a fold that has only strangers was left out
+
+    @property
+    def outcomes(self) -> np.recarray:
+        return np.concatenate(self.parts).view(np.recarray)
+
+
+class Crops:
+    """The crop of every photo in a plan. Each depends on its own photo alone."""
+
+    def __init__(self, plan: Plan, size: Size, detect: bool, progress: Progress) -> None:
+        images = [photo.image for photo in plan.photos]
+        self.pixels = np.zeros((len(images), size[1], size[0]), np.uint8)
+        self.has_face = np.zeros(len(images), bool)
+        self._learnable: dict[int, tuple[str, bytes]] = {}
+        # As `train` cuts its photos, and then as `identify` does.
+        as_train = partial(cut, size=size, detect=detect)
+        batches = chain(
+            in_batches(as_train, images[: plan.from_source], BATCH),
+            in_batches(partial(as_train, every_face=True), images[plan.from_source :], BATCH),
+        )
+        for row, found in enumerate(chain.from_iterable(batches)):
+            progress("Reading photos", row + 1, len(images))
+            if isinstance(found, UnreadableImageError):
+                continue  # the plan has reported it
+            self.pixels[row], self.has_face[row] = found[0].pixels, found[0].box is not None
+            if row < plan.from_source and self.has_face[row] and np.ptp(self.pixels[row]):
+                self._learnable[row] = plan.names[row], digest(self.pixels[row])
+        if not self._learnable:
+            raise InputError(
+                "no face was found in any photo of SOURCE; --no-detect takes whole images"
+                if detect
+                else "every photo of SOURCE is blank; give photos of faces"
+            )
+
+    def learned(self, rows: np.ndarray) -> np.ndarray:
+        """Those of the rows that `train` would keep, in its order."""
+        kept = {self._learnable[row]: row for row in rows[::-1] if row in self._learnable}
+        return np.array([kept[key] for key in sorted(kept)], int)
+
+
+def run_trials(
+    plan: Plan, methods: Sequence[Settings], vary_k: bool, progress: Progress
+) -> list[Trial]:
+    """A trial of each method. Only the first must succeed, and only it is tried with fewer k."""
+    trials = [Trial(settings) for settings in methods]
+    # A fold's crop size comes from its own training photos. Folds and methods that agree on it,
+    # as all folds do unless whole frames of mixed sizes are used, share one reading.
+    sharing: dict[tuple[Size, bool], list[tuple[Trial, Fold]]] = defaultdict(list)
+    for trial in trials:
+        for fold in plan.folds:
+            size = crop_size([plan.photos[row] for row in fold.train], trial.settings)
+            sharing[size, bool(trial.settings.detect)].append((trial, fold))
+
+    first = trials[0]
+    for (size, detect), work in sharing.items():
+        crops, vectors, vectors_for = None, np.zeros(0), None
+        for trial, fold in work:
+            if trial.error:
+                continue
+            try:
+                crops = crops or Crops(plan, size, detect, progress)
+                if vectors_for is not trial:
+                    vectors = vectors_of(crops.pixels, trial.settings.method, progress)
+                    vectors_for = trial
+                progress(f"Testing {trial.settings.method}", len(trial.parts), len(plan.folds))
+                _test(trial, plan, fold, crops, vectors, vary_k and trial is first)
+            except InputError as error:
+                # Fisherfaces cannot be fitted to the one person who stays while the other is away.
+                if len(fold.known) == 0 and trial.parts:
+                    trial.stranger_error = error
+                elif trial is first:
+                    raise
+                else:
+                    trial.error = error
+            if trial is first:
+                first.crops = first.crops or crops
+    return trials
+
+
+def _test(
+    trial: Trial, plan: Plan, fold: Fold, crops: Crops, vectors: np.ndarray, vary_k: bool
+) -> None:
+    rows = crops.learned(fold.train)
+    photos = [plan.photos[row] for row in rows]
+    gallery = Gallery([p.name for p in photos], [p.example for p in photos], crops.pixels[rows])
+    # Pixel vectors are a view of the gallery's crops, which `learn` makes without a second copy.
+    features = vectors[rows] if trial.settings.method == "robust" else None
+    state = learn(gallery, trial.settings, vectors=features)
+
+    probes = np.concatenate([fold.known, fold.strangers])
+    out = np.zeros(len(probes), OUTCOME).view(np.recarray)
+    out.photo, out.has_face, out.nearest = probes, crops.has_face[probes], -1
+    out.stranger[len(fold.known) :] = True
+    out.rank = out.distance = out.genuine = out.impostor = np.inf
+    out.limit = state.threshold
+    trial.parts.append(out)
+    if (matcher := state.matcher) is None:
+        return  # no training photo of this fold has a face
+
+    ranking = _rank(matcher, vectors[probes], DEEPEST_RANK)
+    out.threshold, named = verdicts(ranking, state.threshold)
+    out.named = named & out.has_face
+    out.nearest, out.distance = rows[ranking.photos[:, 0]], ranking.distances[:, 0]
+    right = plan.persons[rows[ranking.photos]] == plan.persons[probes, None]
+    out.rank = np.where(right.any(axis=1), right.argmax(axis=1) + 1, np.inf)
+    remoteness = np.hypot(ranking.distances, ranking.outside[:, None])
+    remoteness[~out.has_face] = np.inf
+    out.genuine = remoteness.min(axis=1, where=right, initial=np.inf)
+    out.impostor = remoteness.min(axis=1, where=~right, initial=np.inf)
+
+    components = len(matcher.space.variances)
+    trial.enrolled = max(trial.enrolled, len(gallery.people))
+    trial.components = max(trial.components, components)
+    if vary_k and len(fold.known):
+        known = vectors[fold.known]
+        counts = {components: int(np.sum(out.rank == 1))}
+        for k in (k for k in COMPONENT_COUNTS if k < components):
+            nearest = rows[_rank(matcher.truncated(k), known, 1).photos[:, 0]]
+            counts[k] = int(np.sum(plan.persons[nearest] == plan.persons[fold.known]))
+        trial.right_by_k.append(counts)
+
+
+def _rank(matcher: Matcher, vectors: np.ndarray, top: int) -> Ranking:
+    starts = range(0, len(vectors), _PROBES_AT_ONCE)
+    batches = [matcher.rank(vectors[start : start + _PROBES_AT_ONCE], top) for start in starts]
+    return Ranking(*map(np.concatenate, zip(*batches, strict=True)))
