@@ -37,6 +37,7 @@ def run(options: argparse.Namespace) -> int:
             'serve needs the extra "web"; in the project\'s folder, run: pip install ".[web]"'
         )
     import numpy as np
+    from threadpoolctl import threadpool_limits
 
     from eigenfaces.web.app import create_app
     from eigenfaces.web.served import ServedModel
@@ -57,7 +58,9 @@ def run(options: argparse.Namespace) -> int:
             import webbrowser
 
             threading.Thread(target=webbrowser.open, args=[url_of(listener)], daemon=True).start()
-        server.run([listener])
+        # Between frames, idle BLAS threads would spin on the cores that the browser needs.
+        with threadpool_limits(1, "blas"):
+            server.run([listener])
     return 0
 
 

@@ -10,16 +10,18 @@ export const titleOf = (face) => face.name ?? VERDICTS[face.verdict];
 /** `picture` is the <img> or <video> on show, and `size` that of the image which the boxes fit. */
 export function showAnswers(faces, picture, size) {
   const mirrored = picture?.classList.contains("mirror");
-  syncChildren(byId("boxes"), faces.filter((face) => face.box), makeBox, (box, face, index) => {
+  syncChildren(byId("boxes"), faces.filter((face) => face.box), makeBox, (box, face) => {
     const [x, y, width, height] = face.box.map((value, axis) => value / size[axis % 2]);
-    const place = [mirrored ? 1 - x - width : x, y, width, height].map(percent);
-    [box.style.left, box.style.top, box.style.width, box.style.height] = place;
-    box.className = `box ${face.verdict} ${y + height > 0.92 ? "low" : ""}`;
-    setText(box.firstChild, numbered(face, index, faces));
+    const left = mirrored ? 1 - x - width : x;
+    [box.style.left, box.style.top, box.style.width, box.style.height] = [left, y, width, height].map(percent);
+    // Near an edge of the picture, the name moves inwards.
+    box.style.setProperty("--anchor", left < 0.1 ? "0%" : left + width > 0.9 ? "100%" : "50%");
+    box.className = `box ${face.verdict} ${y + height > 0.9 ? "low" : ""}`;
+    setText(box.firstChild, titleOf(face));
   });
-  syncChildren(byId("answers"), faces, makeCard, (card, face, index) => {
+  syncChildren(byId("answers"), faces, makeCard, (card, face) => {
     card.className = `card answer ${face.verdict}`;
-    setText(card.querySelector("h2"), numbered(face, index, faces));
+    setText(card.querySelector("h2"), titleOf(face));
     setText(card.querySelector("p"), reasonFor(face));
     const portrait = card.querySelector("canvas");
     portrait.hidden = !face.box;
@@ -29,10 +31,6 @@ export function showAnswers(faces, picture, size) {
   });
   byId("guide").hidden = faces.length > 0;
   setText(byId("spoken"), faces.map(titleOf).join(", "));
-}
-
-function numbered(face, index, faces) {
-  return faces.length > 1 ? `${index + 1} · ${titleOf(face)}` : titleOf(face);
 }
 
 function reasonFor({ verdict, image, error, distance, threshold }) {

@@ -107,7 +107,7 @@ export class GalleryMap {
     pen.fillText("2", x0 + 6, 16);
     pen.fillText("1", width - 14, y0 - 6);
 
-    pen.globalAlpha = focus && this.#people.length > COLOURS.length ? 0.4 : 0.8;
+    pen.globalAlpha = focus && this.#people.length > COLOURS.length ? 0.5 : 0.8;
     for (const { colour, points } of this.#people) {
       pen.fillStyle = colour;
       pen.fill(discs(points.map(place), radius));

@@ -24,14 +24,22 @@ export function take(files) {
   camera.stop();
   say(note);
   const photos = files.map((file) => {
-    const tile = make("button", { className: "tile", title: file.name }, make("img", { alt: "" }), make("bdi", {}, "…"));
+    const tile = make("button", { className: "tile", title: file.name }, make("div"), make("bdi", {}, "…"));
     const photo = { file, tile };
     tile.onclick = () => show(photo);
     return photo;
   });
   byId("history").prepend(...photos.map((photo) => photo.tile));
   show(photos[0]);
-  for (const photo of photos.slice(1)) queue = queue.then(() => examine(photo));
+  byId("unread").replaceChildren();
+  for (const photo of photos.slice(1)) queue = queue.then(() => examineAside(photo));
+}
+
+/** A photo that is not on the stage still tells why it could not be read. */
+async function examineAside(photo) {
+  await examine(photo);
+  const [{ error }] = photo.faces;
+  if (error) byId("unread").append(make("li", {}, make("bdi", {}, photo.file.name), `: ${error}`));
 }
 
 /** Identify a photo, unless that was done with the model as it is now. */
@@ -53,7 +61,7 @@ async function ask(photo) {
     photo.work = null; // the fault may pass
   }
   const titles = photo.faces.map(titleOf).join(", ");
-  if (photo.preview) tile.firstChild.src = photo.preview.picture;
+  if (photo.preview) tile.firstChild.replaceWith(make("img", { src: photo.preview.picture, alt: "" }));
   tile.className = `tile ${photo.faces[0].verdict}`;
   tile.lastChild.textContent = photo.faces[0].verdict === "unreadable" ? file.name : titles;
   tile.ariaLabel = `${file.name}: ${titles}`;

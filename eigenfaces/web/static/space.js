@@ -84,7 +84,7 @@ function makeFigure(pixels, ariaLabel, caption) {
 function makeSlider(index) {
   const input = make("input", { type: "range", min: -3, max: 3, step: 0.1, value: 0, oninput: mix });
   input.ariaLabel = `Eigenface ${index + 1}`;
-  return make("label", { className: "slider" }, space.paint(make("canvas"), space.picture(index)), `${index + 1}`, input, make("span"));
+  return make("label", { className: "slider" }, space.paint(make("canvas"), space.picture(index)), make("b", {}, `${index + 1}`), input, make("span"));
 }
 
 const sliders = () => [...byId("sliders").querySelectorAll("input")];
@@ -137,7 +137,7 @@ function drawRebuilt() {
   const error = Math.sqrt(squares / rebuilt.length).toFixed(1);
   space.paint(byId("rebuilt"), rebuilt);
   byId("k-value").textContent = k.value;
-  byId("rebuilt-error").textContent = `${counted(k.valueAsNumber, "eigenface")} · RMS error ${error}`;
+  byId("rebuilt-error").textContent = `${counted(k.valueAsNumber, "eigenface")}\nRMS error ${error}`;
 }
 
 function play() {
