@@ -16,7 +16,7 @@ _LINE = re.compile(r"^.*$", re.MULTILINE)
 _IGNORED = re.compile(r"(?:#+|%+|//)(?: |$)|```|\"?sep=.\"?$|[-=+|: ]*(?:---|===)[-=+|: ]*$|$")
 # A no-break space between groups of digits may be inside a number.
 _WORD = re.compile(r'"([^"]*)"(?!\S)|((?:\S|(?<=\d)[\xa0\u202f\u2009](?=\d{3}(?!\d)))+)')
-_LITERAL = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?\s*\[([^\"]*)\]\)?;?\s*")
+_LITERAL = re.compile(r"\s*+(?:\w+\s*=\s*+)?(?:[\w.]+\()?\s*\[([^\"]*)\]\)?;?\s*")
 _INNERMOST = re.compile(r"\[([^\[\]]*)\]")
 
 
