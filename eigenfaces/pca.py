@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral
 from typing import NamedTuple
 
@@ -182,7 +183,7 @@ def _solve_smaller_side(
         fits = order**2 * x.dtype.itemsize <= LARGEST_FORMED_BYTES
         if matrix is None and fits and order < 4 * precision.order_per_component * k:
             matrix = form()
-            multiply = matrix.__rmatmul__
+            multiply = partial(_times, matrix)
         values, vectors = krylov_eigh(
             multiply, order, k, tolerance=precision.residual, dtype=x.dtype
         )
@@ -191,6 +192,10 @@ def _solve_smaller_side(
         k *= 3
     spectrum = Spectrum(form() if matrix is None else matrix)
     return spectrum.values, lambda count: spectrum.vectors(count).T, True
+
+
+def _times(matrix: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return rows @ matrix
 
 
 def _by_svd(x: CentredRows, choice: _Choice) -> _Found:

@@ -133,5 +133,5 @@ class CentredRows:
         for span, block in self.blocks():
             pending.append(block)
             if sum(map(len, pending)) > (self.d if span.stop == self.n else 2 * self.d):
-                pending = [np.linalg.qr(np.vstack(pending), mode="r")]
+                pending = [np.asarray(np.linalg.qr(np.vstack(pending), mode="r"))]
         return np.vstack(pending)

@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 PANEL = 32
+ROWS_IN_CACHE = 256
 REFLECTORS_AT_ONCE = 96
 # Far below the rounding error of the matrix, and far above where squares underflow.
 NEGLIGIBLE_SQUARE = {np.dtype(np.float32): 1e-28, np.dtype(np.float64): 1e-200}
@@ -88,7 +89,9 @@ def reduce_to_bidiagonal(a: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndar
 def _trailing_matrix(a: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """What is left of a − leftᵀ right once the panel's rows and columns are taken off."""
     trailing = a[PANEL:, PANEL:]
-    trailing -= left[:, PANEL:].T @ right[:, PANEL:]
+    for first in range(0, len(trailing), ROWS_IN_CACHE):
+        rows = slice(first, first + ROWS_IN_CACHE)
+        trailing[rows] -= left[:, PANEL:].T[rows] @ right[:, PANEL:]
     return trailing
 
 

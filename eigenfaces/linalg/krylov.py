@@ -26,7 +26,7 @@ def krylov_eigh(
     `multiply` takes `width` rows, or fewer, to rows @ A. Each pair that is returned has
     ‖Av − λv‖ ≤ tolerance·|λ|, or a residual at the level of A's rounding errors.
     """
-    width = min(width or min(max(k // 3, 16), 128), n)
+    width = min(width or 16 * min(max(k // 48, 1), 8), n)  # BLAS is quickest on multiples of 16
     keep = k + max(k // 2, 2 * width)
     capacity = min(keep + max(2 * k, 8 * width), n)
     epsilon = float(np.finfo(dtype).eps)
@@ -35,7 +35,7 @@ def krylov_eigh(
     projected = np.zeros((capacity, capacity), dtype)
     block = orthonormalize(random.standard_normal((width, n)).astype(dtype))
     size, restarts = 0, 0
-    next_test = 3 * k + width
+    next_test = 3 * k + width // 2
     while True:
         # Grow the basis by a block, and the projection of A on it by as many rows and columns.
         newest = slice(size, size + len(block))
@@ -43,17 +43,16 @@ def krylov_eigh(
         basis[newest] = block
         image = multiply(block)
         projected[newest, :size] = image @ basis[:size].T
-        projected[:size, newest] = projected[newest, :size].T
         outside = image - projected[newest, :size] @ basis[:size]
+        projected[newest, newest] = (projected[newest, newest] + projected[newest, newest].T) / 2
+        projected[:size, newest] = projected[newest, :size].T
         rounding = epsilon * float(np.abs(projected[:size, :size]).max())
 
         full = size == n or (capacity < n and size + width > capacity)
         if size >= next_test or full:
-            spectrum = Spectrum((projected[:size, :size] + projected[:size, :size].T) / 2)
-            values, mixes = (
-                spectrum.values[:k],
-                spectrum.vectors(keep if full and size < n else k).T,
-            )
+            spectrum = Spectrum(projected[:size, :size])
+            values = spectrum.values[:k]
+            mixes = spectrum.vectors(keep if full and size < n else k).T
             # Only the newest block's image leaves the basis, so it holds all of the residual.
             residuals = np.linalg.norm((mixes[:k, newest] @ outside).astype(np.float64), axis=1)
             allowed = tolerance * np.abs(values) + 16 * rounding
@@ -89,9 +88,7 @@ def _next_block(
     """Orthonormal rows that span `outside` and are orthogonal to the basis."""
     # Noise at the level of rounding supplies new directions where A has no more to give.
     noise = random.random(outside.shape, np.float32) - 0.5
-    block = (outside / rounding if rounding else outside) + noise / np.float32(
-        basis.shape[1] ** 0.5
-    )
+    block = outside / (rounding or 1) + noise / basis.shape[1] ** 0.5
     for _ in range(2):
         block = orthonormalize(block - (block @ basis.T) @ basis)
     return block

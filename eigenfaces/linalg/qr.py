@@ -1,6 +1,6 @@
 """Implicitly shifted QR iteration on a symmetric tridiagonal matrix (Golub and Van Loan, 8.3.5)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import copysign, sqrt
 from numbers import Integral
 from typing import Any
@@ -83,9 +83,9 @@ class QrIteration:
             raise InputError(f"max_iterations must be a whole number from 0 up, not {self.limit}")
         largest = max(np.abs(diagonal).max(initial=0), np.abs(off_diagonal).max(initial=0))
         # Relative to the whole matrix, so that deflation does not depend on scale.
-        self.negligible = max(tolerance or 0, EPSILON / 2) * float(largest)
+        self.negligible: float = max(tolerance or 0, EPSILON / 2) * float(largest)
         fast = worth_compiling(n * n)
-        self._step = compiled(qr_step) if fast else qr_step
+        self._step: Callable = compiled(qr_step) if fast else qr_step
         copy: Any = np.array if fast else np.ndarray.tolist
         self.diagonal: Floats = copy(diagonal)
         self.off_diagonal: Floats = copy(off_diagonal)

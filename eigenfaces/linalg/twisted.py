@@ -10,6 +10,8 @@ import numpy as np
 
 from eigenfaces.linalg.inputs import EPSILON
 
+ENTRIES_AT_ONCE = 1 << 20  # bounds the working memory
+
 
 def twisted_vectors(
     diagonal: np.ndarray, off: np.ndarray, values: np.ndarray, negligible: float
@@ -23,7 +25,8 @@ def twisted_vectors(
     if n < 2 or np.any(np.abs(np.diff(values)) <= 16 * EPSILON):
         return None
     with np.errstate(all="ignore"):  # an overflow ends as NaN, which fails the tests
-        vectors = _solve(diagonal, off, values)
+        groups = np.array_split(values, 1 + n * k // ENTRIES_AT_ONCE)
+        vectors = np.hstack([_solve(diagonal, off, group) for group in groups])
         vectors /= np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
         # Entries that vanish would make the products below crawl through subnormal numbers.
         vectors[np.abs(vectors) < 1e-100] = 0
