@@ -40,7 +40,7 @@ def summarise(plan: Plan, trial: Trial, seed: int) -> Evaluation:
 
 
 def mistakes_by_kind(outcomes: np.recarray) -> dict[str, np.ndarray]:
-    """The outcomes of each kind in MISTAKES, those furthest on the wrong side first."""
+    """The outcomes of each kind in MISTAKES, the clearest mistakes first."""
     known, named, right = ~outcomes.stranger, outcomes.named, outcomes.rank == 1
     unknown = known & outcomes.has_face & ~named
     kinds = {
@@ -51,7 +51,7 @@ def mistakes_by_kind(outcomes: np.recarray) -> dict[str, np.ndarray]:
         "no_face": known & ~outcomes.has_face,
     }
     margin = np.minimum(outcomes.genuine, outcomes.impostor) / np.maximum(outcomes.limit, 1e-30)
-    order = np.lexsort((outcomes.photo, np.where(named, margin, -margin)))
+    order = np.lexsort((outcomes.photo, np.where(right, -margin, margin)))
     return {kind: outcomes[order[kinds[kind][order]]] for kind in MISTAKES}
 
 

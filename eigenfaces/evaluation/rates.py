@@ -1,4 +1,4 @@
-"""A share of photos, with a confidence interval that allows for one person's being alike."""
+"""A share of photos, with a confidence interval that knows one person's photos to be alike."""
 
 from dataclasses import dataclass
 

@@ -33,7 +33,7 @@ from eigenfaces.printable import printable
 from eigenfaces.recognition.explanation import distance_text
 
 MOST_LISTED = 200  # mistakes of each kind, and skipped files
-MOST_CONFUSED = 8
+MOST_CONFUSED = 10
 FACE_BOUNDS = (112, 112)
 _SIGNATURE = b'<meta name="generator" content="eigenfaces evaluate">'
 

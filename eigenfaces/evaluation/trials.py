@@ -110,7 +110,7 @@ def run_trials(
             size = crop_size([plan.photos[row] for row in fold.train], trial.settings)
             sharing[size, bool(trial.settings.detect)].append((trial, fold))
 
-    first = trials[0]
+    first, folds = trials[0], len(plan.folds) if plan.cross_validated else 0
     for (size, detect), work in sharing.items():
         crops, vectors, vectors_for = None, np.zeros(0), None
         for trial, fold in work:
@@ -121,7 +121,7 @@ def run_trials(
                 if vectors_for is not trial:
                     vectors = vectors_of(crops.pixels, trial.settings.method, progress)
                     vectors_for = trial
-                progress(f"Testing {trial.settings.method}", len(trial.parts), len(plan.folds))
+                progress(f"Testing {trial.settings.method}", len(trial.parts), folds)
                 _test(trial, plan, fold, crops, vectors, vary_k and trial is first)
             except InputError as error:
                 # Fisherfaces cannot be fitted to the one person who stays while the other is away.

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from eigenfaces.plots.canvas import BLUE, INK, MUTED, ORANGE, RED, drawing
+from eigenfaces.plots.canvas import BLUE, INK, MUTED, RED, drawing
 
 _SIZE = (4.8, 3.1)
 _LEGEND_ABOVE = {
@@ -63,7 +63,7 @@ def open_set(
 
 def distances(groups: Sequence[np.ndarray], threshold: float) -> Figure:
     """Distances from known faces to the right person and to the nearest other, and strangers'."""
-    styles = ("Right person", BLUE), ("Nearest other person", ORANGE), ("Strangers", RED)
+    styles = ("Right person", BLUE), ("Nearest other person", MUTED), ("Strangers", RED)
     everything = np.concatenate([*groups, [threshold]])
     edges = np.histogram_bin_edges(everything, int(np.clip(len(everything) ** 0.5 * 1.3, 10, 45)))
     with drawing(*_SIZE) as figure:
@@ -71,7 +71,7 @@ def distances(groups: Sequence[np.ndarray], threshold: float) -> Figure:
         for values, (label, colour) in zip(groups, styles, strict=True):
             if len(values):
                 shares = np.histogram(values, edges)[0] / len(values)
-                fill = (colour, 0.22)
+                fill = (colour, 0.2)
                 axes.stairs(shares, edges, fill=True, fc=fill, ec=colour, lw=1.2, label=label)
         axes.axvline(threshold, color=INK, linestyle="--", linewidth=1)
         axes.annotate(
@@ -83,7 +83,7 @@ def distances(groups: Sequence[np.ndarray], threshold: float) -> Figure:
             ha="center",
             fontsize=9,
         )
-        axes.xaxis.set_major_locator(MaxNLocator(6))
+        axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(_percent())
         axes.set(xlabel="Distance", ylabel="Share of photos")

@@ -1,0 +1,88 @@
+import os
+import re
+import stat
+
+import pytest
+
+import eigenfaces
+from eigenfaces import InputError, evaluate
+from eigenfaces.evaluation import report
+
+NAMES = ["<b>x<b>", "$x^2$", '"><img src=x>', "{{ 7*7 }}", "李雷", "a_very_long_name" * 8]
+
+
+def left_out(path):
+    return re.findall(r"Left out: (.*?)\.<", path.read_text("utf-8"))
+
+
+def test_the_page_is_whole_private_and_keeps_names_as_text(people, tmp_path, page):
+    faces, path = people("faces", NAMES, variation=70), tmp_path / "report.html"
+    (faces / NAMES[0] / "empty.png").write_bytes(b"")
+    result = evaluate(faces, report=path, method="classic", detect=False)
+    assert os.name == "nt" or stat.S_IMODE(path.stat().st_mode) == 0o600
+    assert str(tmp_path) not in path.read_text("utf-8")
+
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(path.as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert page.locator(".figures img").count() == 4
+    assert page.locator("#methods thead h3").all_inner_texts() == ["classic", "robust", "fisher"]
+    assert page.locator("#rank1 strong").inner_text() == f"{result.rank1:.1%}"
+    assert page.locator("#mistakes img").count() == 2 * len(result.mistakes)
+    assert page.locator("#confused figure").count() > 0
+    assert set(page.locator("#mistakes .who b").all_inner_texts()) == set(NAMES)
+    page.set_viewport_size({"width": 340, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 340
+
+
+def test_panels_show_what_separate_runs_give(people, tmp_path, monkeypatch):
+    written = []
+    monkeypatch.setattr(report, "write_report", lambda *arguments: written.extend(arguments))
+    faces = people("faces", "abcd", variation=50)
+    result = evaluate(faces, report=tmp_path / "report.html", method="classic", detect=False)
+    *_, plan, (classic, _, fisher) = written
+    by_k = dict(zip(*report.metrics.accuracy_by_k(classic), strict=True))
+    assert by_k[max(by_k)] == result.rank1 != by_k[1]
+    assert by_k[2] == evaluate(faces, method="classic", components=2).rank1
+    rates = report.metrics.headline_rates(fisher.outcomes, plan.persons)
+    assert rates == evaluate(faces, method="fisher").rates
+
+
+@pytest.mark.parametrize(
+    ("names", "photos", "reasons"),
+    [
+        (["ada"], 2, ["only one person", "nobody else", "fewer than four", "Fisherfaces need two"]),
+        (["ada", "bo", "cy"], 1, ["nobody has a second photo"]),
+    ],
+)
+def test_a_panel_without_data_is_left_out_with_the_reason(people, tmp_path, names, photos, reasons):
+    path = tmp_path / "report.html"
+    evaluate(people("faces", names, photos), report=path, method="classic", detect=False)
+    assert all(reason in " ".join(left_out(path)) for reason in reasons)
+
+
+def test_the_number_of_faces_is_bounded(people, tmp_path, monkeypatch):
+    monkeypatch.setattr(report, "MOST_LISTED", 12)
+    monkeypatch.setattr(report, "_panel", lambda *_: report.Panel(reason="not drawn"))
+    path, train = tmp_path / "report.html", people("train", "ab")
+    test = people("test", "ab", 80, variation=90)
+    result = evaluate(train, test=test, report=path, method="classic", detect=False)
+    assert len(result.mistakes) > 100
+    assert path.read_text("utf-8").count("image/jpeg") <= 2 * (3 * 12 + 1)
+
+
+def test_a_report_replaces_only_a_report(people, tmp_path):
+    faces, model = people("faces", ["ada"], 2), tmp_path / "model.html"
+    eigenfaces.train(faces, method="classic").save(model)
+    (listing := tmp_path / "list.csv").write_text("faces/ada/0.png;ada\nfaces/ada/1.png;ada\n")
+    for path in faces / "ada/0.png", listing, model:
+        before = path.read_bytes()
+        with pytest.raises(InputError, match="is not a report"):
+            evaluate(listing, report=path)
+        assert path.read_bytes() == before
+    for seed in 1, 2:
+        evaluate(faces, seed=seed, report=tmp_path / "r.html", method="classic", detect=False)
+        assert f"(seed {seed})" in (tmp_path / "r.html").read_text("utf-8")
