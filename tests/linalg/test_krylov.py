@@ -29,7 +29,7 @@ def test_pairs_are_the_largest_and_meet_the_residual(name, dtype, tolerance):
     assert rows.dtype == dtype
     assert np.all(np.abs(values - spectrum[:k]) <= allowed)
     assert np.all(np.linalg.norm(rows * (spectrum - values[:, None]), axis=1) <= allowed)
-    assert np.allclose(rows @ rows.T, np.eye(k), rtol=0, atol=rounding)
+    assert np.allclose(rows @ rows.T, np.eye(k), rtol=0, atol=N * np.finfo(dtype).eps)
 
 
 @pytest.mark.parametrize(("n", "k"), [(1, 1), (5, 5), (17, 3), (40, 39)])
