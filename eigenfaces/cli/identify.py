@@ -71,7 +71,7 @@ def run(options: argparse.Namespace) -> int:
             print_json(face.to_json())
         if options.plot or not options.json:
             answers.append(faces)
-    if answers and not options.json:
+    if len(unreadable) < len(images) and not options.json:
         _print_faces([face for faces in answers for face in faces], model, options.threshold)
     for face in unreadable:
         remark(f"eigenfaces: {face.image}: {face.error}")
@@ -110,7 +110,7 @@ def _identify(model: Model, images: list[str], options: argparse.Namespace) -> I
 
 def _print_faces(faces: list[Face], model: Model, chosen: float | None) -> None:
     several_faces = len({face.image for face in faces}) < len(faces) and model.settings.detect
-    columns = {
+    columns: dict[str, list[str]] = {
         "image": [face.image for face in faces],
         "box": [",".join(map(str, face.box or ())) for face in faces] if several_faces else [],
         "verdict": [face.verdict for face in faces],
@@ -129,11 +129,9 @@ def _print_faces(faces: list[Face], model: Model, chosen: float | None) -> None:
         remark(", ".join(f"{count:,} {verdict}" for verdict, count in tally))
     if "distance" in columns:
         remark(f"Distance: {SCALES[model.settings.method]}.")
-        if chosen is None and any(face.threshold not in (None, model.threshold) for face in faces):
-            remark(
-                f"Threshold: what is left of {distance_text(model.threshold)} once the picture's "
-                "distance from face space is counted."
-            )
+        whole = distance_text(model.threshold)
+        if chosen is None and set(columns.get("threshold", ())) - {"", whole}:
+            remark(f"Threshold: what is left of {whole} after the distance from face space.")
 
 
 def _nearest(face: Face) -> str:

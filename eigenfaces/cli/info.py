@@ -1,4 +1,4 @@
-"""Check every byte of a model's contents, and say what it holds.
+"""Check a whole model file for damage, and say what it holds.
 
 example:
   eigenfaces info team.model

@@ -1,6 +1,7 @@
 """A contact sheet of the faces that a model learned."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from matplotlib.figure import Figure
@@ -17,13 +18,20 @@ _CELL, _GAP, _CAPTION, _HEADING = 0.9, 0.08, 0.3, 0.55  # inches
 
 
 def rows_of(model: Model, people: Sequence[str] = ()) -> list[int]:
-    """The gallery's rows that show these people, or all of them."""
+    """The gallery's rows that show these people, or all of them, by person and file name."""
     if not model.people:
         raise InputError("the model is empty; add a person first")
     wanted = set(map(clean_name, people))
     if absent := sorted(wanted.difference(model.people)):
         raise InputError(f"nobody is enrolled as {absent[0]!r}; `info` lists the people")
-    return [row for row, name in enumerate(model.gallery.names) if name in wanted or not wanted]
+    names, examples = model.gallery.names, model.gallery.examples
+    rows = [row for row, name in enumerate(names) if name in wanted or not wanted]
+    return sorted(rows, key=lambda row: (_natural(names[row]), names[row], _natural(examples[row])))
+
+
+def _natural(text: str) -> str:
+    """Sorts "s2" before "s10", as a file manager does."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
 
 
 def draw_crops(model: Model, people: Sequence[str] = ()) -> Figure:

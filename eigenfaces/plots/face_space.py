@@ -52,7 +52,8 @@ def draw_face_space(model: Model) -> Figure:
 
 def _count(model: Model) -> str:
     photos, people = len(model.gallery), len(model.people)
-    return f"{photos:,} photo{'s' * (photos != 1)} of {people:,} {'people' if people > 1 else 'person'}"
+    whom = f"{people:,} people" if people > 1 else "one person"
+    return f"{photos:,} photos of {whom}" if photos > 1 else "one photo"
 
 
 def _draw_spectrum(axes: Axes, space: Subspace) -> None:

@@ -22,7 +22,7 @@ from eigenfaces.recognition.records import Candidate, Face
 
 MOST_FACES, MOST_CANDIDATES = 12, 5
 _PHOTO_SIDE = 640  # pixels
-_PHOTO, _TILE, _BARS, _ROW = 2.1, 1.25, 3.3, 2.15  # inches
+_PHOTO, _TILE, _BARS, _ROW = 2.1, 1.25, 3.3, 2.25  # inches
 _COLOURS = {"match": GREEN, "unknown": ORANGE, "no_face": MUTED}
 
 
@@ -43,11 +43,7 @@ def draw_matches(
         raise InputError("no image could be read, so there is nothing to draw")
     nearest = max(len(_candidates(row.face)) for row in rows) if model.gallery.has_crops else 0
     widths = [_PHOTO, *[_TILE] * (1 + nearest), _BARS]
-    farthest = max(
-        [each.distance for row in rows for each in _candidates(row.face)]
-        + [row.face.threshold or 0 for row in rows]
-    )
-    notes = [f"Distance: {SCALES[model.settings.method]}."]
+    notes = [f"Distance: {SCALES[model.settings.method]}."] if model.people else []
     if (faces := sum(len(each) for each in answers if not each[0].error)) > len(rows):
         notes.append(f"These are the first {len(rows)} of {faces:,} faces.")
     if model.people and not model.gallery.has_crops:
@@ -55,11 +51,13 @@ def draw_matches(
 
     with drawing(sum(widths) + 0.9, _ROW * len(rows) + 0.35) as figure:
         grid = figure.subplots(len(rows), len(widths), width_ratios=widths, squeeze=False)
+        figure.set_layout_engine("constrained", h_pad=0.08)
         for row, (photo, probe, *tiles, bars) in zip(rows, grid, strict=True):
             _draw_photo(photo, row)
-            show_face(probe, row.crop, "As compared" if row.face.box else "No face")
+            show_face(probe, row.crop, "As compared")
+            probe.set_visible(row.face.box is not None)
             _draw_nearest(tiles, row.face, model)
-            _draw_distances(bars, row.face, farthest or 1)
+            _draw_distances(bars, row.face)
         figure.supxlabel("\n".join(notes), fontsize=9, color=MUTED)
     return figure
 
@@ -98,21 +96,22 @@ def _draw_nearest(tiles: Sequence[Axes], face: Face, model: Model) -> None:
     for place, (axes, candidate) in enumerate(zip(tiles, candidates, strict=False)):
         crop = gallery.crops[gallery.index_of(candidate.name, candidate.example)]
         title = f"{place + 1}. {shortened(candidate.name, 14)}"
-        show_face(axes, crop, title, shortened(candidate.example, 19))
+        show_face(axes, crop, title, shortened(candidate.example, 18))
         if place == 0 and face.name:
             axes.spines[:].set(visible=True, color=GREEN, linewidth=2.2)
     for axes in tiles[len(candidates) :]:
         axes.set_axis_off()
 
 
-def _draw_distances(axes: Axes, face: Face, farthest: float) -> None:
-    verdict = shortened(face.name, 30) if face.name else face.verdict.replace("_", " ")
+def _draw_distances(axes: Axes, face: Face) -> None:
+    verdict = f"match: {shortened(face.name, 22)}" if face.name else face.verdict.replace("_", " ")
     axes.set_title(f"{verdict}\n", loc="left", color=_COLOURS[face.verdict], weight="bold", pad=5)
     axes.text(0, 1.04, explain(face), transform=axes.transAxes, size=9, in_layout=False)
     if not (candidates := _candidates(face)):
         axes.set_axis_off()
         return
     places, distances = range(len(candidates)), [each.distance for each in candidates]
+    farthest = max(*distances, face.threshold or 0) or 1
     colours = [_COLOURS[face.verdict]] + ["#BBBBBB"] * (len(candidates) - 1)
     axes.barh(places, distances, height=0.6, color=colours)
     for place, distance in enumerate(distances):

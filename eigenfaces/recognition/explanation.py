@@ -3,7 +3,7 @@
 from eigenfaces.recognition.records import Face
 
 SCALES = {
-    "robust": "0 is the same picture, and about 1 is a typical other person",
+    "robust": "smaller is more alike, and about 1 is as far as a typical other person",
     "classic": "measured in face space, in grey levels; 0 is the same picture",
     "fisher": "measured along Fisher's directions; 0 is the same picture",
 }
@@ -13,7 +13,8 @@ def distance_text(distance: float | None) -> str:
     """Three decimals for a normalised distance, none for one in grey levels."""
     if distance is None:
         return ""
-    return f"{distance:.{3 if 0 < distance < 10 else 1 if 0 < distance < 100 else 0}f}"
+    decimals = 3 if distance < 10 else 1 if distance < 100 else 0
+    return f"{distance:.{decimals}f}" if distance >= 0.0005 else "0"
 
 
 def explain(face: Face) -> str:
@@ -36,4 +37,4 @@ def explain(face: Face) -> str:
 
 
 def _share(share: float) -> str:
-    return "just" if share < 0.005 else "far" if share > 2 else f"{share:.0%}"
+    return "just" if share < 0.005 else "far" if share > 0.9 else f"{share:.0%}"
