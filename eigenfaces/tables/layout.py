@@ -132,9 +132,13 @@ def _may_be_numbered_header(
         return False
     if len(first) > 1 and _are_years(first):
         return not _are_years(rest[0])
-    measured = not spaced and any("." in cell for cell in rest[0])
-    unlike_next = len(first) > 2 and 0 < _step(first) != _step(rest[0])
-    return unlike_next and (labelled or (measured and first[:2] == ["0", "1"]))
+    if not 0 < _step(first) != _step(rest[0]):
+        return False
+    if labelled:
+        return len(first) > 2
+    # A data frame's export numbers its unnamed columns from 0.
+    unlike_matrix = any("." in cell for cell in rest[0]) or 2 < len(first) != len(body)
+    return not spaced and first[:2] == ["0", "1"] and unlike_matrix
 
 
 def _are_years(cells: list[str]) -> bool:

@@ -10,10 +10,10 @@ _TYPOGRAPHY = str.maketrans("−–\xa0\u202f\u2009’．，－＋", "--   '.,-+
 
 
 def _grammar(decimal: str, group: str) -> re.Pattern[str]:
-    whole = rf"\d+|[1-9]\d{{0,2}}([{group} '])\d{{3}}(?:\1\d{{3}})*"
-    return re.compile(
-        rf"[-+]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eEdD][-+]?\d+)?(?<!,)"
-    )
+    plain = rf"(?:\d+(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eEdD][-+]?\d+)?"
+    # No exponent here: the point of 1.600E+03 never sets thousands apart.
+    grouped = rf"[1-9]\d{{0,2}}([{group} '])\d{{3}}(?:\1\d{{3}})*(?:[{decimal}]\d*)?"
+    return re.compile(rf"[-+]?(?:{plain}|{grouped})(?<!,)")
 
 
 _GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}

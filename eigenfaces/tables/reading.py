@@ -103,8 +103,13 @@ def _from_text(
 
     values, lines = array("d"), array("q")
     labels: list[list[str]] = [[] for _ in layout.labels]
+    group_mark = "," if decimal == "." else "."
+    grouped: list[str] = []
     for row in _body(sheet, layout):
-        numbers = plain_numbers([row.cells[column] for column in layout.numeric], decimal)
+        written = [row.cells[column] for column in layout.numeric]
+        numbers = plain_numbers(written, decimal)
+        if not numbers and not grouped and group_mark in "".join(written):
+            grouped = [f"{group_mark!r} sets thousands apart, first on line {row.line}"]
         values.extend(numbers or _numbers(row, layout, decimal, spaced, groups_unclear))
         lines.append(row.line)
         for cells, column in zip(labels, layout.labels, strict=True):
@@ -118,7 +123,7 @@ def _from_text(
         [layout.names[column] for column in layout.numeric],
         [(layout.names[at], cells) for at, cells in zip(layout.labels, labels, strict=True)],
         lines,
-        _remarks(sample, layout),
+        _remarks(sample, layout) + grouped,
     )
 
 

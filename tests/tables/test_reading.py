@@ -101,6 +101,7 @@ def test_every_spelling_gives_the_same_matrix(read, content):
         ("0,1,2\n1,0,1\n2,1,0", [[0, 1, 2], [1, 0, 1], [2, 1, 0]]),
         ("1.234 2.345\n3.456 4.567", [[1.234, 2.345], [3.456, 4.567]]),
         ("1,234;2,345\n0,456;4,567", [[1.234, 2.345], [0.456, 4.567]]),
+        ("1,600E+03;2", [[1600, 2]]),
         ("ada;1,5\nbo;2,5", [[1.5], [2.5]]),
         ("1\t\t2\n3\t\t4", [[1, 2], [3, 4]]),
         ("1e308 1e308\n1 2", [[1e308, 1e308], [1, 2]]),
@@ -135,6 +136,7 @@ def test_small_files_that_look_like_something_else(read, content, values):
         ("x,y\n1,5%\n2,6%", "line 2: '5%'"),
         ("1+2j 1\n1-2j 3", "line 1: '1\\+2j'"),
         ("x,day\n1,1/2\n2,3/4", "line 2: '1/2'"),
+        ("1,5;2\n3;1.600E+03", "line 2: .* does not fit the decimal comma"),
         ("1,5;2\n3;4.5", "line 2: '4.5' in column 2 does not fit the decimal comma"),
         ("1,234;2\n3;4,567", "line 1: does '1,234' have decimals or thousands"),
         ("1;2\n3;4.567", "line 2: does '4.567' have decimals or thousands"),
@@ -147,6 +149,8 @@ def test_small_files_that_look_like_something_else(read, content, values):
         ("ada 1,5\nbo 2,5", "line 1: is the comma inside a number"),
         ('"Ng, Z" -173 3,4\n"Ng, Z" 219 7,6', "line 1: is the comma inside a number"),
         ("1;-2;3\n4 5 6\n7 8 9", "line 1: not separated like"),
+        ("0,1\n0.5,1.5\n1,2", "line 1: column names or data"),
+        ("0,1,2\n5,3,8\n1,9,3\n4,4,2", "line 1: column names or data"),
         ("0,1,2\n0.5,1.5,0.25\n1,2,3", "line 1: column names or data"),
         ("name,x\nada,1\nbo,2\nTotal,3", "line 4: the row 'Total'"),
         ('1,2,"ada\n3,4,bo\n5,6,"cy', "line 1: a quotation mark is not closed"),
@@ -200,6 +204,10 @@ def test_all_that_is_not_read_as_numbers_is_reported(read):
         "read as labels, not as numbers: column 1 (name), 3 (kind)",
         "empty, skipped: column 4",
     ]
+
+
+def test_a_thousands_mark_is_reported(read):
+    assert read("1,5;2\n1.234;3").remarks == ["'.' sets thousands apart, first on line 2"]
 
 
 def test_rows_far_below_the_first_are_checked_too(read):
