@@ -9,7 +9,8 @@ export async function call(method, path, body) {
   if (model && body?.size > model.max_upload_bytes) {
     throw new Error(`past the upload limit of ${model.max_upload_bytes / 2 ** 20} MiB`);
   }
-  const response = await fetch(`/api/${path}`, { method, body }).catch(() => {
+  const response = await fetch(`/api/${path}`, { method, body }).catch(async () => {
+    if (body instanceof File) await body.slice(0, 1).arrayBuffer(); // says so if the file has gone
     throw new Error("the server does not answer; is eigenfaces serve still running?");
   });
   if (response.ok) return response.json();
@@ -18,7 +19,8 @@ export async function call(method, path, body) {
 }
 
 export function photoUrl(name, example) {
-  return `/api/photo?${new URLSearchParams({ name, example })}`;
+  // A label may come back with another face, and a page keeps pictures by their address.
+  return `/api/photo?${new URLSearchParams({ name, example, revision: model.revision })}`;
 }
 
 export function onModelChange(listener) {

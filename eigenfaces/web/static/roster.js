@@ -71,10 +71,10 @@ function drawSuspects() {
 
 find.oninput = draw;
 onModelChange(async () => {
+  say(note);
   people = (await call("GET", "people")).sort((a, b) => byName(a.name, b.name));
   byId("roster-title").textContent = people.length ? counted(people.length, "person", "people") : "Nobody is enrolled yet";
   find.hidden = !people.length;
-  say(note);
   drawSuspects();
   draw();
 });
