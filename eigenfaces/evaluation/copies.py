@@ -11,6 +11,7 @@ from eigenfaces.images.decode import ImageInput, decode
 from eigenfaces.parallel import Progress, in_batches, no_progress
 
 SIDE = 16
+DECODED_SIDE = 1024  # a reduced picture may gain part of a pixel, which must not shift the cells
 # Root mean square differences between thumbnails, in grey levels. Saving as JPEG at quality 75
 # changes less than the first. Successive frames of a video come close to it, but have one size,
 # so the looser limit that resizing needs does not catch them.
@@ -57,7 +58,7 @@ class Thumbnails:
 
 def _thumbnail(image: ImageInput) -> tuple[np.ndarray, tuple[int, int]] | str:
     try:
-        picture = decode(image, shortest_side=16 * SIDE)
+        picture = decode(image, shortest_side=DECODED_SIDE)
     except UnreadableImageError as error:
         return error.reason
     levels = Image.fromarray(picture.pixels).convert("F")

@@ -6,6 +6,7 @@ import numpy as np
 
 from eigenfaces.evaluation.metrics import headline_rates
 from eigenfaces.evaluation.plan import Plan
+from eigenfaces.evaluation.rates import Rate
 from eigenfaces.evaluation.records import MISTAKES, Evaluation, Mistake
 from eigenfaces.evaluation.trials import Trial
 from eigenfaces.images.sources import Skipped
@@ -21,6 +22,7 @@ def summarise(plan: Plan, trial: Trial, seed: int) -> Evaluation:
     if not plan.cross_validated and trial.crops:
         used = trial.crops.learned(used)
         skipped = _not_learned(plan, used, trial.crops.has_face) + skipped
+    rates = headline_rates(outcomes, plan.persons)
     return Evaluation(
         settings=trial.settings,
         seed=seed if plan.cross_validated else None,
@@ -28,14 +30,14 @@ def summarise(plan: Plan, trial: Trial, seed: int) -> Evaluation:
         people=len(np.unique(plan.persons[used])),
         photos=len(used),
         threshold=float(np.median(outcomes.limit)),
-        rates=headline_rates(outcomes, plan.persons),
+        rates=rates,
         mistakes=[
             _mistake(plan, kind, outcome)
             for kind, records in mistakes_by_kind(outcomes).items()
             for outcome in records
         ],
         skipped=sorted(skipped),
-        notes=plan.notes + _notes(plan, trial, used),
+        notes=plan.notes + _notes(plan, trial, used, rates["false_accept"]),
     )
 
 
@@ -81,7 +83,7 @@ def _mistake(plan: Plan, kind: str, outcome: np.record) -> Mistake:
     return Mistake(kind, path, person, name, example, distance, threshold)
 
 
-def _notes(plan: Plan, trial: Trial, used: np.ndarray) -> list[str]:
+def _notes(plan: Plan, trial: Trial, used: np.ndarray, false_accepts: Rate | None) -> list[str]:
     outcomes, notes = trial.outcomes, []
     known = outcomes[~outcomes.stranger]
     if len(known) == 0:
@@ -90,8 +92,12 @@ def _notes(plan: Plan, trial: Trial, used: np.ndarray) -> list[str]:
         notes.append(f"Rank-1 and rank-5 say nothing here: {ONE_PERSON}.")
     elif trial.enrolled <= 5:
         notes.append("Rank-5 says nothing here: no more than five people are enrolled.")
-    if len(known) == len(outcomes):
+    if false_accepts is None:
         notes.append(f"False accepts were not measured: {why_no_strangers(plan, trial)}.")
+    elif false_accepts.low > (aim := trial.settings.false_accept):
+        notes.append(
+            f"More strangers got a name than the {100 * aim:g}% aimed for; lower --false-accept."
+        )
 
     if plan.cross_validated:
         singles = sum(count == 1 for count in Counter(plan.persons[used].tolist()).values())

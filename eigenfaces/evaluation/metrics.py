@@ -1,5 +1,7 @@
 """From the outcome of each photo to rates and curves."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from eigenfaces.evaluation.rates import Rate, rate_of
@@ -16,10 +18,14 @@ def headline_rates(outcomes: np.recarray, persons: np.ndarray) -> dict[str, Rate
         "misnamed": (outcomes.named & ~right, known),
         "false_accept": (outcomes.named, outcomes.stranger),
     }
-    return {
+    rates = {
         name: rate_of(hits[among], persons[outcomes.photo[among]])
         for name, (hits, among) in shares.items()
     }
+    # Fewer mistakes can widen an interval, but what bounds a lower rank bounds this one too.
+    if (first := rates["rank1"]) and (fifth := rates["rank5"]):
+        rates["rank5"] = replace(fifth, low=max(first.low, fifth.low))
+    return rates
 
 
 def cumulative_match(outcomes: np.recarray, persons: np.ndarray, enrolled: int) -> np.ndarray:
@@ -27,7 +33,7 @@ def cumulative_match(outcomes: np.recarray, persons: np.ndarray, enrolled: int) 
     known = outcomes[~outcomes.stranger]
     ranks = range(1, min(enrolled, DEEPEST_RANK) + 1)
     rates = (rate_of(known["rank"] <= rank, persons[known["photo"]]) for rank in ranks)
-    return np.array([(rate.value, rate.low, rate.high) for rate in rates if rate]).T
+    return np.maximum.accumulate([(rate.value, rate.low, rate.high) for rate in rates if rate]).T
 
 
 def on_one_scale(outcomes: np.recarray) -> tuple[np.ndarray, np.ndarray, float]:

@@ -145,13 +145,13 @@ def _panel(reason: str, draw: Callable[[], Figure]) -> Panel:
 
 def _confused_pairs(plan: Plan, outcomes: np.recarray) -> list[np.ndarray]:
     """For the pairs of people most often taken for each other, those outcomes, nearest first."""
-    wrong = outcomes[
-        ~outcomes.stranger & outcomes.has_face & (outcomes.rank > 1) & (outcomes.nearest >= 0)
-    ]
+    mistaken = outcomes.has_face & (outcomes.rank > 1) & (outcomes.nearest >= 0)
+    wrong = outcomes[np.where(outcomes.stranger, outcomes.named, mistaken)]
     wrong = wrong[np.argsort(wrong["distance"], kind="stable")]
     pairs = defaultdict(list)
     for index, (photo, nearest) in enumerate(zip(wrong["photo"], wrong["nearest"], strict=True)):
-        pairs[frozenset((plan.names[photo], plan.names[nearest]))].append(index)
+        if plan.names[photo]:
+            pairs[frozenset((plan.names[photo], plan.names[nearest]))].append(index)
     return [wrong[rows] for rows in sorted(pairs.values(), key=len, reverse=True)[:MOST_CONFUSED]]
 
 

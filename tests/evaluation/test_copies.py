@@ -22,6 +22,14 @@ def test_a_photo_saved_again_or_resized_is_a_copy(people, scale, quality):
     assert originals([*paths, content.getvalue()]) == [None, None, 1]
 
 
+def test_a_small_copy_of_a_large_jpeg_of_an_odd_size_is_a_copy():
+    picture = Image.fromarray(np.random.default_rng(0).integers(0, 256, (5, 5), np.uint8))
+    large, small = io.BytesIO(), io.BytesIO()
+    picture.resize((2801, 2081)).save(large, "JPEG")
+    picture.resize((400, 297)).save(small, "JPEG")
+    assert originals([large.getvalue(), small.getvalue()]) == [None, 0]
+
+
 def test_one_scene_with_another_small_face_is_no_copy():
     scene = np.tile(np.linspace(40, 200, 320), (320, 1)).astype(np.uint8)
     other = scene.copy()

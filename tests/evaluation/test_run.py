@@ -140,6 +140,15 @@ def test_roles_follow_who_is_enrolled(people):
         evaluate(train, test=people("renamed", ["Ada"]))
 
 
+def test_one_person_under_two_names_is_pointed_out(people):
+    others = people("others", ["ada"], 6, variation=5)
+    (others / "ada").rename(others / "twin")
+    result = evaluate(people("faces", TEAM), strangers=others, method="classic")
+    named = [(m.person, m.nearest) for m in result.mistakes if m.kind == "stranger_named"]
+    assert set(named) == {("twin", "ada")}
+    assert "More strangers got a name than the 1% aimed for" in result.notes[0]
+
+
 def test_a_person_who_could_not_be_enrolled_is_missed(people):
     train = people("train", ["ada", "bo"])
     (train / "cy").mkdir()
