@@ -69,7 +69,7 @@ export class Camera {
     for (let from = 0, to = header.length; to < file.length; from += 4, to++) {
       file[to] = (77 * rgba[from] + 150 * rgba[from + 1] + 29 * rgba[from + 2] + 128) >> 8;
     }
-    return new Blob([file]);
+    return file;
   }
 }
 
