@@ -1,11 +1,13 @@
 """The page in a real browser."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import eigenfaces
+from eigenfaces.recognition.records import Suspect
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)
@@ -131,7 +133,7 @@ def test_enrolling_and_removing_by_keyboard_with_a_name_that_stays_text(
     page, client, team, picture
 ):
     name = "<img src=x onerror=alert(1)> & 李"
-    file = {"name": "a.png", "mimeType": "image/png", "buffer": picture("ada", 0)}
+    file = {"name": "a.png", "mimeType": "image/png", "buffer": picture("dee")}
     page.on("filechooser", lambda dialog: dialog.set_files(file))
     visit(page, client)
     tab_to(page, page.get_by_role("link", name="People"))
@@ -144,8 +146,6 @@ def test_enrolling_and_removing_by_keyboard_with_a_name_that_stays_text(
     tab_to(page, page.locator("#save"))
     page.keyboard.press("Enter")
     expect(page.locator("#enrol-note")).to_have_text(f"Learned 1 photo of {name}.")
-    expect(page.locator("#suspects")).to_contain_text("is also filed under")
-    expect(page.locator("#suspects")).to_contain_text(name)
 
     tab_to(page, page.get_by_role("button", name=f"Remove {name}"))
     for key in "Enter", "Escape", "Enter", "Enter", "Enter":  # Escape and Cancel remove nobody
@@ -158,6 +158,16 @@ def test_enrolling_and_removing_by_keyboard_with_a_name_that_stays_text(
     expect(page.locator("#roster h3")).to_have_text(["ada", "bo", "cy"])
     expect(page.locator("#roster-title")).to_be_focused()
     assert name not in eigenfaces.load(team).people
+
+
+def test_doubtful_photos_are_listed(page, client, team):
+    suspects = [Suspect("ada", "ada/image 1", "bo", True), Suspect("cy", "cy/image 9", "bo", False)]
+    with eigenfaces.editing(team) as model:
+        model.state = replace(model.state, suspects=suspects)
+    visit(page, client, "people")
+    expect(page.locator("#suspects li")).to_have_text(
+        ["This photo of ada is also filed under bo.", "This photo of cy looks more like bo."]
+    )
 
 
 def test_a_dropped_folder_is_one_person(page, serve, team, picture, tmp_path):
