@@ -33,7 +33,7 @@ def main() -> None:
     np.savez(options.output, **learn_prior([decode(path).pixels for path in paths]))
 
 
-def learn_prior(photos: list[np.ndarray], copies: int = 24) -> dict[str, np.ndarray]:
+def learn_prior(photos: list[np.ndarray], copies: int = 20) -> dict[str, np.ndarray]:
     random = np.random.default_rng(0)
     faces, yaws = upright_faces(photos, random)
     patches, poses, turns = variations(faces, yaws, copies, random)
@@ -41,11 +41,11 @@ def learn_prior(photos: list[np.ndarray], copies: int = 24) -> dict[str, np.ndar
 
     found = align.align(patches, [perturbed(pose, 0.08, random) for pose in poses], steps)
     seen = align.looks(patches, found)
-    others = non_faces(photos, steps, len(patches), random)
+    others = non_faces(photos, steps, len(patches) // 2, random)
     return {
         "steps": steps.astype(np.float16),
         "yaw": ridge(seen, turns[:, None], 1.0)[:, 0].astype(np.float16),
-        "face_test": face_test(seen, others).astype(np.float16),
+        "face_test": face_test(align.with_sizes(seen), align.with_sizes(others)).astype(np.float16),
     }
 
 
@@ -135,11 +135,11 @@ def non_faces(
             pixels = cv2.resize(pixels, None, fx=zoom, fy=zoom)
             tries = [Pose(complex(*random.uniform(0.2, 0.8, 2) * pixels.shape[::-1]), 30)]
         else:
-            pixels = synthetic.clutter(160, random)
-            tries = [Pose(80 + 80j, random.uniform(50, 125))]
+            pixels = synthetic.clutter(120, random)
+            tries = [Pose(60 + 60j, random.uniform(35, 95))]
             tries += [
                 Pose(complex(square.x, square.y), square.side / 2)
-                for square in detect.scan(pixels, 40, min_votes=1)[:3]
+                for square in detect.scan(pixels, 30, step=1.08)
             ]
         poses += tries
         patches += [Patch(pixels, pose) for pose in tries]
@@ -153,7 +153,7 @@ def face_test(faces: np.ndarray, others: np.ndarray) -> np.ndarray:
     is_face = np.arange(len(inputs)) < len(faces)
     damping = np.append(np.full(inputs.shape[1] - 1, 0.3), 0)
     weights = np.zeros(inputs.shape[1])
-    for _ in range(10):
+    for _ in range(8):
         chance = 1 / (1 + np.exp(-inputs @ weights))
         curvature = (inputs.T * (chance * (1 - chance))) @ inputs + np.diag(damping)
         weights += np.linalg.solve(curvature, inputs.T @ (is_face - chance) - damping * weights)

@@ -11,7 +11,7 @@ SIDE, REACH = 128, 1.45  # an upright face is SIDE pixels square, and REACH face
 UNIT = SIDE / 2 / REACH
 _AXIS = (np.arange(SIDE) + 0.5) / UNIT - REACH
 _X, _Y = np.meshgrid(_AXIS, _AXIS)
-_LIGHTS = 240
+_LIGHTS = 500
 
 
 def varied(face: np.ndarray, yaw: float, random: np.random.Generator) -> tuple[np.ndarray, complex]:
@@ -20,10 +20,10 @@ def varied(face: np.ndarray, yaw: float, random: np.random.Generator) -> tuple[n
     if random.random() < 0.5:
         outside = (np.abs(_X / 0.88) ** 2.4 + np.abs(_Y / 1.2) ** 3 - 1) * 6
         image += (clutter(SIDE, random) - image) * outside.clip(0, 1).astype(np.float32)
-    if relit := random.random() < 0.45:
-        image *= _shading(int(random.integers(_LIGHTS))) + random.uniform(0.01, 0.15)
+    if relit := random.random() < 0.5:
+        image *= _shading(int(random.integers(_LIGHTS))) + 10 ** random.uniform(-2, -0.7)
     if yaw:
-        columns = (head.unturned(_AXIS, _AXIS, yaw) + REACH) * UNIT - 0.5
+        columns = (_unturned(yaw) + REACH) * UNIT - 0.5
         rows = np.indices(image.shape, np.float32)[0]
         image = cv2.remap(
             image, columns.astype("f4"), rows, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT
@@ -41,17 +41,34 @@ def varied(face: np.ndarray, yaw: float, random: np.random.Generator) -> tuple[n
     return pixels, complex(SIDE / 2 - left, SIDE / 2 - top)
 
 
+def _unturned(yaw: float) -> np.ndarray:
+    """For each pixel of the turned face, how far across the frontal one it lies."""
+    if yaw < 0:
+        return -_unturned(-yaw)[:, ::-1]
+    frontal = np.linspace(-3, 3, 241)
+    appears_at = head.turned(frontal, head.depth(frontal, _AXIS[:, None]), yaw)
+    unhidden = np.maximum.accumulate(appears_at, axis=1)  # by the cheek or the nose
+    return np.stack([np.interp(_AXIS, row, frontal) for row in unhidden])
+
+
 @cache
 def _shading(light: int) -> np.ndarray:
     """The plain head under one distant lamp: Lambert's law, with cast shadows."""
     random = np.random.default_rng(light)
-    azimuth, elevation = np.radians(random.uniform((-115, -45), (115, 75)))
+    azimuth, elevation = np.radians(random.uniform((-120, -60), (120, 80)))
     lamp = (
         np.sin(azimuth) * np.cos(elevation),
         -np.sin(elevation),
         np.cos(azimuth) * np.cos(elevation),
     )
-    height = head.depth(_X, _Y).astype(np.float32)
+    # No two lamps shine on quite the same head.
+    wide, tall, deep, brow, cheek, lips = random.uniform(0.8, 1.3, 6)
+    x, y = _X * wide**0.5, _Y * tall**0.3
+    relief = 0.05 * brow * head.bump(x, y, (0.3, -0.42), (0.28, 0.07))
+    relief += 0.05 * cheek * head.bump(x, y, (0.42, 0.13), (0.16, 0.14))
+    relief += 0.05 * lips * head.bump(x, y, (0, 0.92), (0.22, 0.12))
+    relief += 0.04 * head.bump(x, y, (0.36, -0.21), (0.09, 0.05))  # the eyeballs
+    height = (deep * head.depth(x, y) + relief).astype(np.float32)
     down, across = np.gradient(height, 1 / UNIT)
     lit = (lamp[2] - across * lamp[0] - down * lamp[1]) / np.sqrt(1 + across**2 + down**2)
     for along in np.arange(0.04, 0.8, 0.04):

@@ -97,8 +97,13 @@ def corrected(poses: Sequence[Pose], seen: np.ndarray, linear_map: np.ndarray) -
 
 
 def predicted(seen: np.ndarray, linear_map: np.ndarray) -> np.ndarray:
-    """Apply a map (length + 1, m) to looks (n, length), each alone."""
+    """Apply a map, (length + 1, m) or (length + 1,), to looks (n, length), each alone."""
     return (seen[:, None] @ linear_map[:-1])[:, 0] + linear_map[-1]
+
+
+def with_sizes(seen: np.ndarray) -> np.ndarray:
+    """Looks (n, length) beside their magnitudes, which serve for light from either side."""
+    return np.hstack([seen, np.abs(seen)])
 
 
 def looks(patches: Sequence[Patch], poses: Sequence[Pose]) -> np.ndarray:

@@ -35,7 +35,6 @@ def scan(
     *,
     cascade: str = FRONTAL,
     step: float = 1.15,
-    min_votes: int = 3,
 ) -> list[Square]:
     """Likely faces in grey pixels (height, width), with sides from `smallest` to `largest`."""
     height, width = pixels.shape
@@ -44,7 +43,7 @@ def scan(
     small = cv2.copyMakeBorder(resized(pixels, size), *[_MARGIN] * 4, cv2.BORDER_REPLICATE)
     limit = (0, 0) if largest is None else (round(largest * scale),) * 2
     with _borrowed(cascade) as classifier:
-        boxes, votes = classifier.detectMultiScale2(small, step, min_votes - 1, maxSize=limit)
+        boxes, votes = classifier.detectMultiScale2(small, step, minNeighbors=1, maxSize=limit)
     return sorted(  # OpenCV's threads report in any order
         Square(
             (x + side / 2 - _MARGIN) * width / size[0],

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.images import proposals
-from eigenfaces.images.align import Patch, Pose, align, looks, predicted, prior
+from eigenfaces.images.align import Patch, Pose, align, looks, predicted, prior, with_sizes
 from eigenfaces.images.crops import Box, Crop, Size
 from eigenfaces.images.decode import Picture
+from eigenfaces.images.portrait import portrait
 from eigenfaces.images.proposals import Proposal
 
-REACH = 0.72  # of a crop, to each side of the nose, in face units
 _SMALL, _SMALLEST = 1 / 10, 1 / 40  # of the shorter side: looked for always, and if need be
 _FEWEST_PIXELS = 36, 24  # the same in pixels, for small pictures
 _LONGEST_SCAN = 3000  # in faces end to end, which bounds the work on a very narrow picture
@@ -21,6 +21,7 @@ _LAST_RESORT = 0.0  # the score at which a frame is a face, when nothing else in
 class Sighting(NamedTuple):
     patch: Patch
     pose: Pose
+    yaw: float  # radians
     score: float  # log odds that this is a face
     passed: bool
 
@@ -34,7 +35,10 @@ def crop_faces(
     """Each picture's faces, the most prominent first; or its frame, without a box."""
     return [
         [
-            Crop(_cut_out(face, size), _box(face.pose, picture) if face.passed else None)
+            Crop(
+                portrait(face.patch, face.pose, face.yaw, size),
+                _box(face.pose, picture) if face.passed else None,
+            )
             for face in (faces if every_face else faces[:1])
         ]
         for picture, faces in zip(pictures, find_faces(pictures, every_face, min_face), strict=True)
@@ -96,11 +100,11 @@ def _examine(guesses: Sequence[tuple[np.ndarray, Proposal]]) -> list[Sighting]:
         return []
     patches = [Patch(pixels, guess.pose) for pixels, guess in guesses]
     poses = align(patches, [guess.pose for _, guess in guesses], prior()["steps"])
-    scores = predicted(looks(patches, poses), prior()["face_test"][:, None])[:, 0].tolist()
-    return [
-        Sighting(patch, pose, score, score >= guess.needs)
-        for patch, pose, score, (_, guess) in zip(patches, poses, scores, guesses, strict=True)
-    ]
+    seen = looks(patches, poses)
+    yaws = predicted(seen, prior()["yaw"]).ravel().tolist()
+    scores = predicted(with_sizes(seen), prior()["face_test"]).ravel().tolist()
+    passed = [score >= guess.needs for score, (_, guess) in zip(scores, guesses, strict=True)]
+    return list(map(Sighting, patches, poses, yaws, scores, passed))
 
 
 def _passed(sightings: list[Sighting]) -> list[Sighting]:
@@ -124,11 +128,6 @@ def _prominence(pose: Pose, pixels: np.ndarray) -> float:
     """The face's side, counted in full in the middle of the picture and by half in a corner."""
     middle = complex(*pixels.shape[::-1]) / 2
     return 2 * abs(pose.axis) * (1 - 0.5 * abs(pose.centre - middle) / abs(middle))
-
-
-def _cut_out(face: Sighting, size: Size) -> np.ndarray:
-    view = face.patch.view(face.pose, size, REACH)
-    return (view * (255 / max(view.max(), 1)) + 0.99).clip(0, 255).astype(np.uint8)
 
 
 def _box(pose: Pose, picture: Picture) -> Box:

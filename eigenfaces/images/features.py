@@ -8,26 +8,51 @@ from functools import cache
 
 import numpy as np
 
-from eigenfaces.images.filters import gaussian_matrix, local_contrast
+from eigenfaces.images.filters import blur, gaussian_matrix, local_contrast
 
-WAVELENGTHS = (4.0, 5.7, 8.0, 11.3)  # in pixels of a crop that is WIDTH wide
+WAVELENGTHS = (3.8, 5.4, 7.6, 10.7)  # in pixels of a crop that is WIDTH wide
 DIRECTIONS = 8
 WIDTH, HEIGHT = 64, 72
-GRID = (18, 16)  # rows and columns of cells
+GRID = (14, 12)  # rows and columns of cells
 SHAPE = (len(WAVELENGTHS), DIRECTIONS, *GRID)
 LENGTH = int(np.prod(SHAPE))
-_QUIET = 0.2  # cells with less energy than this are not magnified
+_BATCH = 8  # crops, whose filter responses then stay in the cache
+_BROAD = 1.7  # in cells
+_QUIET = 1.0  # cells with less energy than this are not magnified
 
 
 def gabor_features(crops: np.ndarray) -> np.ndarray:
-    """Vectors (n, LENGTH), float32, of crops (n, HEIGHT, WIDTH) in which 0 means "not seen"."""
-    contrast = local_contrast(crops.astype(np.float32))
-    cells = np.empty((len(crops), *SHAPE), np.float32)
+    """Vectors (n, LENGTH), float16, of crops (n, height, width) in which 0 means "not seen"."""
+    vectors = np.empty((len(crops), LENGTH), np.float16)
+    for start in range(0, len(crops), _BATCH):
+        vectors[start : start + _BATCH] = _features(
+            _at_standard_size(crops[start : start + _BATCH])
+        )
+    return vectors
+
+
+def _features(images: np.ndarray) -> np.ndarray:
+    contrast = local_contrast(images)
+    cells = np.empty((len(images), *SHAPE), np.float32)
     for scale, wavelength in enumerate(WAVELENGTHS):
         _pooled_magnitudes(contrast, wavelength, cells[:, scale])
-    energy = cells.sum(axis=(1, 2), keepdims=True)
-    cells /= energy + _QUIET
-    return np.sqrt(cells, out=cells).reshape(len(crops), LENGTH)
+    # Over the part that is seen, or two tight crops would agree in all that neither shows.
+    seen = np.maximum((images > 0).mean(axis=(1, 2), dtype=np.float32), 0.3)
+    cells /= (cells.sum(axis=(1, 2), keepdims=True) + _QUIET) * seen.reshape(-1, 1, 1, 1, 1)
+    maps = np.sqrt(cells, out=cells).reshape(len(images), -1, *GRID)
+    # Broad changes across a map come from light, focus and pose. What is local is the person.
+    return (maps - 0.9 * blur(maps, _BROAD)).reshape(len(images), LENGTH)
+
+
+def _at_standard_size(crops: np.ndarray) -> np.ndarray:
+    images = crops.astype(np.float32)
+    if (shape := images.shape[1:]) == (HEIGHT, WIDTH):
+        return images
+    rows, columns = (
+        gaussian_matrix(new, old, 0.5 * max(old / new, 1))
+        for new, old in zip((HEIGHT, WIDTH), shape, strict=True)
+    )
+    return rows @ images @ columns.T
 
 
 def mirrored(vectors: np.ndarray) -> np.ndarray:

@@ -20,8 +20,8 @@ def gaussian_matrix(outputs: int, inputs: int, sigma: float) -> np.ndarray:
 
 
 def blur(images: np.ndarray, sigma: float) -> np.ndarray:
-    """Gaussian smoothing of images (n, height, width)."""
-    height, width = images.shape[1:]
+    """Gaussian smoothing of images (..., height, width)."""
+    height, width = images.shape[-2:]
     return gaussian_matrix(height, height, sigma) @ images @ _transposed_gaussian(width, sigma)
 
 
@@ -30,7 +30,7 @@ def _transposed_gaussian(length: int, sigma: float) -> np.ndarray:
     return np.ascontiguousarray(gaussian_matrix(length, length, sigma).T)
 
 
-def local_contrast(images: np.ndarray, fine: float = 1.5, coarse: float = 3.0) -> np.ndarray:
+def local_contrast(images: np.ndarray, fine: float = 1.1, coarse: float = 1.8) -> np.ndarray:
     """Log brightness less its local mean, over its local spread: what is left when light is
     taken out. Images are (n, height, width), float32. Pixels of 0 or less are not seen."""
     seen = (images > 0).astype(np.float32)

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from eigenfaces.images.align import Pose
-from eigenfaces.images.detect import PROFILE, Square, resized, scan
+from eigenfaces.images.detect import FRONTAL, PROFILE, Square, resized, scan
 
 LARGE = 0.28  # of the shorter side
 _TILT = np.radians(27)  # the cascade itself bears about half as much
@@ -23,10 +23,11 @@ class Proposal(NamedTuple):
 
 
 def upright(pixels: np.ndarray, smallest: float, largest: float | None = None) -> list[Proposal]:
-    """Frontal faces with sides in this range. The more windows agree, the less they need."""
+    """Frontal faces with sides in this range."""
+    among_many = largest is not None  # a scan for small faces has far more chances to err
     return [
-        Proposal(_pose(square), max(_UNSUPPORTED - 0.2 * square.votes, 0))
-        for square in scan(pixels, smallest, largest, min_votes=2)
+        Proposal(_pose(square), _needs(square.votes // 2 if among_many else square.votes))
+        for square in scan(pixels, smallest, largest)
     ]
 
 
@@ -40,29 +41,35 @@ def tight_crop(pixels: np.ndarray) -> list[Proposal]:
 def difficult(pixels: np.ndarray, smallest: float) -> list[Proposal]:
     """Faces that are turned, tilted, faint, or that fill the frame."""
     height, width = pixels.shape
-    side = min(width, height)
-    centre = complex(width / 2, height / 2)
-    poses = [Pose(centre, 0.55 * side), Pose(centre + 0.05j * height, 0.42 * side)]
-
     scale = min(40 / smallest, 1)
     size = max(round(width * scale), 1), max(round(height * scale), 1)
     small, smallest = resized(pixels, size), smallest * scale
-    found = [_pose(square) for square in scan(small, smallest, step=1.1, min_votes=1)]
-    # This cascade knows faces that look left, and its box lies behind the eyes.
+    middle, side = complex(*size) / 2, min(size)
+
+    found = [(Pose(middle, 0.55 * side), 0), (Pose(middle + 0.05j * size[1], 0.42 * side), 0)]
     for flip in (False, True):
         view = cv2.flip(small, 1) if flip else small
-        for square in scan(view, smallest, cascade=PROFILE, min_votes=1):
-            x = square.x - 0.15 * square.side
-            found.append(Pose(complex(size[0] - x if flip else x, square.y), 0.45 * square.side))
-    middle = complex(*size) / 2
+        # The profile cascade knows faces that look left, and its box lies behind the eyes.
+        for cascade, ahead, reach in ((FRONTAL, 0, 0.5), (PROFILE, 0.14, 0.39)):
+            for x, y, length, votes in scan(view, smallest, cascade=cascade, step=1.1):
+                x -= ahead * length
+                found.append((Pose(complex(size[0] - x if flip else x, y), reach * length), votes))
     for tilt in (_TILT, -_TILT):
         matrix = cv2.getRotationMatrix2D((middle.real, middle.imag), np.degrees(tilt), 1)
         level = cv2.warpAffine(small, matrix, size, borderMode=cv2.BORDER_REPLICATE)
         turn = complex(np.exp(1j * tilt))
-        for pose in map(_pose, scan(level, smallest, min_votes=2)):
-            found.append(Pose(middle + (pose.centre - middle) * turn, pose.axis * turn))
-    poses += [Pose(pose.centre / scale, pose.axis / scale) for pose in found]
-    return [Proposal(pose, _UNSUPPORTED) for pose in poses]
+        for square in scan(level, smallest):
+            centre, axis = _pose(square)
+            found.append((Pose(middle + (centre - middle) * turn, axis * turn), square.votes))
+    return [
+        Proposal(Pose(pose.centre / scale, pose.axis / scale), _needs(votes))
+        for pose, votes in found
+    ]
+
+
+def _needs(votes: int) -> float:
+    """The more of the cascade's windows agree, the less the face test is asked for."""
+    return max(_UNSUPPORTED - 0.35 * votes, -2)
 
 
 def _pose(square: Square) -> Pose:

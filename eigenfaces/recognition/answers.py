@@ -8,7 +8,7 @@ from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.images.crops import FACE_SIZE, Crop, cut
 from eigenfaces.images.decode import ImageInput, describe
 from eigenfaces.recognition.matching import Ranking
-from eigenfaces.recognition.methods import vectors_of
+from eigenfaces.recognition.methods import probe_vectors
 from eigenfaces.recognition.records import Candidate, Face, Verification
 from eigenfaces.recognition.state import State
 
@@ -47,7 +47,7 @@ def _judge(state: State, crops: list[Crop], top: int, threshold: float | None) -
         return [
             {"verdict": "unknown" if crop.box else "no_face", "box": crop.box} for crop in crops
         ]
-    vectors = vectors_of(np.stack([crop.pixels for crop in crops]), state.settings.method)
+    vectors = probe_vectors(np.stack([crop.pixels for crop in crops]), state.settings.method)
     ranking = state.matcher.rank(vectors, max(top, 2))
     limits, named = verdicts(ranking, state.threshold, threshold)
     names, examples = state.gallery.names, state.gallery.examples
@@ -98,7 +98,7 @@ def verify(state: State, images: Sequence[ImageInput], threshold: float | None) 
     boxes = tuple(crop.box if np.ptp(crop.pixels) else None for crop in crops)
     if None in boxes:
         return Verification(labels, "no_face", False, None, limit, boxes)
-    vectors = vectors_of(np.stack([crop.pixels for crop in crops]), state.settings.method)
+    vectors = probe_vectors(np.stack([crop.pixels for crop in crops]), state.settings.method)
     distance = float(state.matcher.between(vectors)[0, 1])
     same = distance < limit
     return Verification(labels, "same" if same else "different", same, distance, limit, boxes)

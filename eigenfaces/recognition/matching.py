@@ -1,11 +1,15 @@
-"""What every method's matcher gives: the nearest people, and how far a match may be."""
+"""What the methods' matchers share: a face space, and the nearest people in it."""
 
-from dataclasses import replace
-from typing import ClassVar, NamedTuple, Protocol, Self
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from eigenfaces.linalg.centred import Rows
 from eigenfaces.pca import Subspace
+from eigenfaces.recognition.settings import Settings
 
 
 class Ranking(NamedTuple):
@@ -13,7 +17,7 @@ class Ranking(NamedTuple):
 
     photos: np.ndarray  # (m, t) the row of each person's nearest photo
     distances: np.ndarray  # (m, t)
-    outside: np.ndarray  # (m,) the distance that face space does not see; infinite for a non-face
+    outside: np.ndarray  # (m,) what the distance leaves out; infinite if no match is possible
 
     @property
     def remoteness(self) -> np.ndarray:
@@ -27,49 +31,121 @@ class Ranking(NamedTuple):
         return np.sqrt(np.maximum(limit**2 - self.outside**2, 0))
 
 
-class Matcher(Protocol):
-    """A fitted method. Its `space.scores` are the gallery's photos in face space."""
+@dataclass(frozen=True)
+class Matcher(ABC):
+    """A fitted method. `space.scores` (n, k) are the gallery's photos in face space."""
 
     ARRAYS: ClassVar[tuple[str, ...]]  # the fields that are saved, besides the space
+    SAVED_AS: ClassVar[type | None] = None  # a narrower type that holds the components exactly
+    # `verify` meets photos unlike the gallery's, which may loosen its prior by this factor at most.
+    VERIFY_SLACK: ClassVar[float] = 10
 
-    @property
-    def space(self) -> Subspace: ...
+    space: Subspace
+    labels: np.ndarray  # (n,) sorted, from 0
+    residuals: np.ndarray | None  # (n,) each photo's squared distance from face space, if known
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, vectors: Rows, labels: np.ndarray, settings: Settings) -> Self:
+        """Learn from the gallery's vectors (n, d)."""
 
     def rank(self, vectors: np.ndarray, top: int) -> Ranking:
-        """Compare probes (m, d) with the gallery."""
+        """Project probes (m, d) into face space, and compare them with the gallery there."""
+        centred = vectors - self.space.mean
+        scores = centred @ self.space.components.T
+        residuals = np.maximum(np.vecdot(centred, centred) - np.vecdot(scores, scores), 0)
+        ranking = self.rank_projected(scores, residuals, top)
+        # A face that explains the probe no better than a blank does is no match, however near.
+        offsets = scores - self.space.scores[ranking.photos[:, 0]]
+        ranking.outside[np.vecdot(offsets, offsets) + residuals >= self.from_blank(vectors)] = (
+            np.inf
+        )
+        return ranking
 
+    @abstractmethod
+    def rank_projected(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
+        """`rank`, given the probes' coordinates (m, k) and squared distances from face space."""
+
+    @abstractmethod
+    def from_blank(self, vectors: np.ndarray) -> np.ndarray:
+        """(m,) the squared distance at which a probe is no nearer to a face than to a blank."""
+
+    @abstractmethod
     def between(self, vectors: np.ndarray) -> np.ndarray:
         """Distances (m, m) among probes (m, d), for `verify`."""
 
+    @abstractmethod
+    def prior_thresholds(self, rate: float) -> tuple[float, float]:
+        """For `identify` and `verify`, where there are too few people to measure them."""
+
+    @abstractmethod
+    def relearned(self, people: np.ndarray | slice) -> Self:
+        """With the metric learned anew from `space.scores`, which are now of these people."""
+
+    def restricted(self, rows: np.ndarray) -> Self:
+        """The matcher that knows only these photos, in the same face space."""
+        people, labels = np.unique(self.labels[rows], return_inverse=True)
+        space = replace(self.space, scores=self.space.scores[rows])
+        residuals = None if self.residuals is None else self.residuals[rows]
+        return replace(self, space=space, labels=labels, residuals=residuals).relearned(people)
+
     def truncated(self, k: int) -> Self:
         """The matcher that sees only the first k components."""
+        full = self.space
+        space = replace(
+            full,
+            components=full.components[:k],
+            variances=full.variances[:k],
+            scores=full.scores[:, :k],
+        )
+        dropped = np.vecdot(full.scores[:, k:], full.scores[:, k:])
+        residuals = None if self.residuals is None else self.residuals + dropped
+        return replace(self, space=space, residuals=residuals).relearned(slice(None))
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        """(people + 1,) person p's photos are the rows from bounds[p] up to bounds[p + 1]."""
+        return np.flatnonzero(np.diff(self.labels, prepend=-1, append=-1))
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """(people,) how many photos each has."""
+        return np.diff(self.bounds)
+
+    @cached_property
+    def means(self) -> np.ndarray:
+        """(people, k) each person's mean in face space."""
+        sums = np.add.reduceat(self.space.scores, self.bounds[:-1])
+        return sums / self.counts[:, None].astype(sums.dtype)
+
+    def within_scatter(self) -> np.ndarray:
+        """(k, k) the sum of squares and products of how photos differ from their person's mean."""
+        deviations = self.means[self.labels]
+        deviations -= self.space.scores
+        return (deviations.T @ deviations).astype(np.float64)
+
+    def nearest_photos(self, people: np.ndarray, squares: np.ndarray) -> np.ndarray:
+        """The rows (m, t) of the people's (m, t) nearest photos, by squared distances (m, n)."""
+        bounds = self.bounds.tolist()
+        return np.array(
+            [
+                [bounds[p] + row[bounds[p] : bounds[p + 1]].argmin() for p in near]
+                for row, near in zip(squares, people.tolist(), strict=True)
+            ]
+        )
 
 
-def leading(space: Subspace, k: int) -> Subspace:
-    """The part of a face space that its first k components span."""
-    return replace(
-        space,
-        components=space.components[:k],
-        variances=space.variances[:k],
-        scores=space.scores[:, :k],
-    )
-
-
-def first_rows(labels: np.ndarray) -> np.ndarray:
-    """Where each person's photos begin, in labels (n,) that are sorted."""
-    return np.flatnonzero(np.diff(labels, prepend=-1))
-
-
-def person_means(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """The mean (people, k) of each person's rows (n, k)."""
-    starts = first_rows(labels)
-    counts = np.diff(starts, append=len(labels)).astype(rows.dtype)
-    return np.add.reduceat(rows, starts) / counts[:, None]
+def residuals_of(vectors: Rows, space: Subspace) -> np.ndarray:
+    """(n,) the squared distance from face space of the vectors (n, d) that it was made from."""
+    starts = range(0, vectors.shape[0], 32)
+    blocks = (vectors[start : start + 32] - space.mean for start in starts)
+    lengths = np.concatenate([np.vecdot(block, block) for block in blocks])
+    return np.maximum(lengths - np.vecdot(space.scores, space.scores), 0)
 
 
 def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Between each of the rows (m, k) and each of the rows (n, k)."""
-    squares = a @ (-2 * b).T
+    squares = (-2 * a) @ b.T
     squares += np.vecdot(a, a)[:, None]
     squares += np.vecdot(b, b)
     return np.maximum(squares, 0, out=squares)
@@ -77,25 +153,10 @@ def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def smallest(values: np.ndarray, count: int) -> np.ndarray:
     """The columns (m, count) of each row's smallest values (m, n), smallest first."""
+    if count == 1:
+        return values.argmin(axis=1, keepdims=True)
     if count >= values.shape[1]:
         return np.argsort(values, kind="stable")
     columns = np.sort(np.argpartition(values, count - 1)[:, :count])
     order = np.argsort(np.take_along_axis(values, columns, 1), kind="stable")
     return np.take_along_axis(columns, order, 1)
-
-
-def whitening(scatter: np.ndarray) -> np.ndarray:
-    """W (k, k) such that rows @ W have unit scatter, from the Cholesky factor of theirs (k, k)."""
-    return _inverse_of_lower(np.linalg.cholesky(scatter)).T
-
-
-def _inverse_of_lower(lower: np.ndarray) -> np.ndarray:
-    """By halves, in matrix products: NumPy has no triangular solver, and SciPy is slow to load."""
-    if len(lower) <= 48:
-        return np.linalg.inv(lower)
-    half = len(lower) // 2
-    inverse = np.zeros_like(lower)
-    top = inverse[:half, :half] = _inverse_of_lower(lower[:half, :half])
-    bottom = inverse[half:, half:] = _inverse_of_lower(lower[half:, half:])
-    inverse[half:, :half] = -bottom @ (lower[half:, :half] @ top)
-    return inverse

@@ -1,32 +1,46 @@
 """The methods differ in two things: the vector of a crop, and the matcher."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, TypeAlias, Union
 
 import numpy as np
 
-from eigenfaces.parallel import Progress, no_progress
+from eigenfaces.images.features import LENGTH, gabor_features
+from eigenfaces.parallel import Progress, in_batches, no_progress
+from eigenfaces.recognition.matching import Matcher
+from eigenfaces.recognition.pixels import PixelMatcher
+from eigenfaces.recognition.robust import RobustMatcher
 
 if TYPE_CHECKING:
-    from eigenfaces.recognition.pixels import PixelMatcher
-    from eigenfaces.recognition.robust import RobustMatcher
+    from eigenfaces.recognition.stored_rows import StoredRows
+
+Vectors: TypeAlias = Union[np.ndarray, "StoredRows"]
+
+MOST_IN_MEMORY = 12_000  # feature vectors
 
 
-def matcher_class(method: str) -> "type[PixelMatcher] | type[RobustMatcher]":
-    if method == "robust":
-        from eigenfaces.recognition.robust import RobustMatcher
-
-        return RobustMatcher
-    from eigenfaces.recognition.pixels import PixelMatcher
-
-    return PixelMatcher
+def matcher_class(method: str) -> type[Matcher]:
+    return RobustMatcher if method == "robust" else PixelMatcher
 
 
-def vectors_of(crops: np.ndarray, method: str, progress: Progress = no_progress) -> np.ndarray:
-    """The vectors (n, d) of crops (n, height, width). Each depends on its own crop alone."""
+def probe_vectors(crops: np.ndarray, method: str) -> np.ndarray:
+    """The vectors (m, d) of a few crops (m, height, width). Each depends on its own crop alone."""
+    return gabor_features(crops) if method == "robust" else crops.reshape(len(crops), -1)
+
+
+def vectors_of(crops: np.ndarray, method: str, progress: Progress = no_progress) -> Vectors:
+    """The same for any number of crops: on all cores, and on disk if they are many."""
     if method != "robust":
-        return crops.reshape(len(crops), -1)
-    from eigenfaces.images.features import gabor_features
+        return probe_vectors(crops, method)
 
-    return np.concatenate(
-        [gabor_features(crops[i : i + 8]) for i in range(0, len(crops), 8)]
-    ).astype(np.float16)
+    def blocks() -> Iterator[np.ndarray]:
+        done = 0
+        for block in in_batches(gabor_features, crops, 64):
+            progress("Describing faces", done := done + len(block), len(crops))
+            yield block
+
+    if len(crops) <= MOST_IN_MEMORY:
+        return np.vstack([np.empty((0, LENGTH), np.float16), *blocks()])
+    from eigenfaces.recognition.stored_rows import StoredRows
+
+    return StoredRows(blocks(), LENGTH)

@@ -8,31 +8,27 @@ import numpy as np
 
 from eigenfaces.errors import InputError
 from eigenfaces.linalg.centred import Rows
-from eigenfaces.pca import Subspace, principal_components
+from eigenfaces.pca import principal_components
 from eigenfaces.recognition.matching import (
+    Matcher,
     Ranking,
-    first_rows,
-    leading,
-    person_means,
+    residuals_of,
     smallest,
     squared_distances,
-    whitening,
 )
 from eigenfaces.recognition.settings import Settings
 
-DEFAULT_COMPONENTS = 100
+DEFAULT_COMPONENTS = {"classic": 100, "fisher": 200}
 FISHER_RIDGE = 0.3  # of the mean within-person variance
+_PRIOR = 0.3  # 1% of strangers come this near, as a share of the mean face's contrast
 
 
 @dataclass(frozen=True)
-class PixelMatcher:
+class PixelMatcher(Matcher):
     """Euclidean distance to each training photo, in face space or along Fisher's directions."""
 
     ARRAYS: ClassVar = ("residuals", "discriminants")
 
-    space: Subspace
-    labels: np.ndarray  # (n,)
-    residuals: np.ndarray | None  # (n,) each photo's squared distance from face space, if known
     discriminants: np.ndarray | None  # (k, people − 1) from face space to Fisher's; None if classic
 
     @classmethod
@@ -41,63 +37,56 @@ class PixelMatcher:
         fisher = settings.method == "fisher"
         if fisher and labels[0] == labels[-1]:
             raise InputError("Fisherfaces need two people or more; add one, or use --method robust")
-        choice = settings.choice_of_k(DEFAULT_COMPONENTS)
+        choice = settings.choice_of_k(DEFAULT_COMPONENTS[settings.method])
         space = principal_components(vectors, dtype=np.float32, **choice)
-        lengths = [
-            np.vecdot(centred := vectors[start : start + 64] - space.mean, centred)
-            for start in range(0, len(labels), 64)
-        ]
-        residuals = np.maximum(np.concatenate(lengths) - np.vecdot(space.scores, space.scores), 0)
-        return cls(space, labels, residuals, _lda(space.scores, labels) if fisher else None)
+        matcher = cls(space, labels, residuals_of(vectors, space), None)
+        return replace(matcher, discriminants=matcher._lda()) if fisher else matcher
 
-    def truncated(self, k: int) -> Self:
-        space, dropped = leading(self.space, k), self.space.scores[:, k:]
-        return replace(
-            self,
-            space=space,
-            residuals=None
-            if self.residuals is None
-            else self.residuals + np.vecdot(dropped, dropped),
-            discriminants=None if self.discriminants is None else _lda(space.scores, self.labels),
-        )
+    def relearned(self, people: np.ndarray | slice) -> Self:
+        return self if self.discriminants is None else replace(self, discriminants=self._lda())
 
-    def rank(self, vectors: np.ndarray, top: int) -> Ranking:
-        centred = vectors - self.space.mean
-        scores = centred @ self.space.components.T
+    def _lda(self) -> np.ndarray:
+        """Fisher's directions: whiten what varies within a person, then take the PCA of the
+        people's means. The ridge keeps this sound with few photos, even with one a person."""
+        k = len(self.space.variances)
+        if k == 0:
+            return np.zeros((0, 0))
+        within = self.within_scatter()
+        ridge = FISHER_RIDGE * np.trace(within) / k or 1.0
+        whiten = np.linalg.inv(np.linalg.cholesky(within / ridge + np.eye(k))).T
+        return whiten @ principal_components(self.means @ whiten, route="gram").components.T
+
+    def rank_projected(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
         points = self._measured(scores)
         squares = squared_distances(points, self._gallery)
-        bounds = self._bounds
-        people = smallest(np.minimum.reduceat(squares, bounds[:-1], axis=1), top)
-        photos = np.array(
-            [
-                [
-                    bounds[person] + row[bounds[person] : bounds[person + 1]].argmin()
-                    for person in near
-                ]
-                for row, near in zip(squares, people.tolist(), strict=True)
-            ]
-        )
+        if top == 1:
+            photos = smallest(squares, 1)
+        else:
+            by_person = np.minimum.reduceat(squares, self.bounds[:-1], axis=1)
+            photos = self.nearest_photos(smallest(by_person, top), squares)
         distances = np.linalg.norm(points[:, None] - self._gallery[photos], axis=2)
-
-        residuals = np.maximum(np.vecdot(centred, centred) - np.vecdot(scores, scores), 0)
         # A photo's own residual is forgiven, so that it matches itself however small k is.
         own = residuals if self.residuals is None else self.residuals[photos[:, 0]]
-        outside = np.sqrt(np.maximum(residuals - own, 0), dtype=np.float64)
-        # A face that explains the probe no better than plain grey does is no match, however near.
-        offsets = scores - self.space.scores[photos[:, 0]]
-        contrast = np.subtract(
-            vectors, vectors.mean(axis=1, dtype=np.float32)[:, None], out=centred
-        )
-        outside[np.vecdot(offsets, offsets) + residuals >= np.vecdot(contrast, contrast)] = np.inf
-        return Ranking(photos, distances, outside)
+        return Ranking(photos, distances, np.sqrt(np.maximum(residuals - own, 0), dtype=float))
+
+    def from_blank(self, vectors: np.ndarray) -> np.ndarray:
+        contrast = vectors.astype(np.float32)
+        contrast -= contrast.mean(axis=1, keepdims=True)
+        return np.vecdot(contrast, contrast)
 
     def between(self, vectors: np.ndarray) -> np.ndarray:
-        centred = vectors - self.space.mean.astype(np.float64)
-        scores = centred @ self.space.components.T
-        points = self._measured(scores)
-        outside = squared_distances(centred, centred) - squared_distances(scores, scores)
-        squares = squared_distances(points, points) + np.maximum(outside, 0)
-        return np.sqrt(squares)
+        centred = vectors - self.space.mean
+        squares = squared_distances(centred, centred).astype(np.float64)
+        if self.discriminants is not None:  # the part inside face space is measured Fisher's way
+            scores = centred @ self.space.components.T
+            points = self._measured(scores)
+            squares += squared_distances(points, points) - squared_distances(scores, scores)
+        return np.sqrt(np.maximum(squares, 0))
+
+    def prior_thresholds(self, rate: float) -> tuple[float, float]:
+        contrast = float(self.space.mean.std()) * len(self.space.mean) ** 0.5
+        threshold = _PRIOR * contrast * (rate / 0.01) ** 0.1
+        return threshold, threshold
 
     def _measured(self, scores: np.ndarray) -> np.ndarray:
         points = scores.astype(np.float64)  # near ties need the digits
@@ -106,22 +95,3 @@ class PixelMatcher:
     @cached_property
     def _gallery(self) -> np.ndarray:
         return self._measured(self.space.scores)
-
-    @cached_property
-    def _bounds(self) -> list[int]:
-        return [*first_rows(self.labels).tolist(), len(self.labels)]
-
-
-def _lda(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Fisher's directions (k, people − 1): whiten what varies within a person, then take the PCA
-    of the people's means. The ridge keeps this sound with few photos, even one a person."""
-    scores = scores.astype(np.float64)
-    k = scores.shape[1]
-    if k == 0:
-        return np.zeros((0, 0))
-    means = person_means(scores, labels)
-    deviations = scores - np.repeat(means, np.diff(first_rows(labels), append=len(labels)), axis=0)
-    within = deviations.T @ deviations
-    ridge = FISHER_RIDGE * np.trace(within) / k or 1.0
-    whiten = whitening(within / ridge + np.eye(k))
-    return whiten @ principal_components(means @ whiten, route="gram").components.T

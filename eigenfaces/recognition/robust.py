@@ -1,78 +1,128 @@
-"""The robust method: PCA of Gabor features, whitened by what varies within a person."""
+"""The robust method: PCA of Gabor features, a learned linear metric, and the nearest person."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
 
+from eigenfaces.images.features import mirrored
 from eigenfaces.linalg.centred import Rows
-from eigenfaces.pca import Subspace, principal_components
+from eigenfaces.pca import principal_components
 from eigenfaces.recognition.matching import (
+    Matcher,
     Ranking,
-    first_rows,
-    leading,
-    person_means,
+    residuals_of,
     smallest,
     squared_distances,
-    whitening,
 )
 from eigenfaces.recognition.settings import Settings
 
+DEFAULT_COMPONENTS = 600
+
+# The scatter that the metric discounts, beside how each person's photos differ:
+_MIRROR_WEIGHT = 0.27  # how a face differs from its mirror image, for those with few photos
+_BETWEEN_WEIGHT = 0.1  # how people differ, since traits that many share tell little
+_RIDGE = 3e-4  # of the total scatter
+_FEW_PHOTOS, _MOST_MIRRORS = 2, 300
+
+# Built-in thresholds for 1% of strangers, and how far they move for each factor e in that rate.
+_PRIOR_COSINE, _PRIOR_PLAIN = (0.745, 0.03), (0.85, 0.025)
+_FEW_PEOPLE, _PLAIN_LIMIT = 8, 0.93
+
 
 @dataclass(frozen=True)
-class RobustMatcher:
-    ARRAYS: ClassVar = ("metric",)
+class RobustMatcher(Matcher):
+    """The distance is 1 − cosine between a probe and a person's template, seen from the middle of
+    the gallery. A lone person has no such middle, so there it is the plain distance to their mean.
+    Either way an unrelated face lies at about 1."""
 
-    space: Subspace
-    labels: np.ndarray
-    metric: np.ndarray
+    ARRAYS: ClassVar = ("residuals", "asymmetries", "templates")
+    SAVED_AS: ClassVar = np.float16  # is plenty, and halves the file
+    VERIFY_SLACK: ClassVar = 1.03
+
+    asymmetries: np.ndarray  # (people, k) a mean less its mirror image; zero if that is not needed
+    templates: np.ndarray  # (people, k) unit vectors
 
     @classmethod
     def fit(cls, vectors: Rows, labels: np.ndarray, settings: Settings) -> Self:
-        space = principal_components(vectors, dtype=np.float32, **settings.choice_of_k(400))
-        return cls(space, labels, _metric(space.scores, labels))
+        n, counts = len(labels), np.bincount(labels)
+        sparse = np.flatnonzero(counts <= _FEW_PHOTOS)[:_MOST_MIRRORS]
+        if not isinstance(vectors, np.ndarray):
+            sparse = sparse[:0]  # a gallery that is streamed shows enough variation by itself
+        firsts = np.searchsorted(labels, sparse)
+        rows = vectors
+        if isinstance(vectors, np.ndarray) and len(sparse):
+            rows = np.vstack([vectors, mirrored(vectors[firsts])])
+        choice = settings.choice_of_k(DEFAULT_COMPONENTS)
+        space = principal_components(rows, dtype=np.float32, **choice)
 
-    def truncated(self, k: int) -> Self:
-        space = leading(self.space, k)
-        return replace(self, space=space, metric=_metric(space.scores, self.labels))
+        asymmetries = np.zeros((len(counts), len(space.variances)), np.float32)
+        asymmetries[sparse] = (space.scores[firsts] - space.scores[n:]) / counts[sparse, None]
+        rounded = space.components.astype(cls.SAVED_AS).astype(np.float32)
+        space = replace(space, components=rounded, scores=space.scores[:n])
+        unlearned = cls(space, labels, residuals_of(vectors, space), asymmetries, asymmetries)
+        return unlearned.relearned(slice(None))
 
-    def rank(self, vectors: np.ndarray, top: int) -> Ranking:
-        centred = vectors - self.space.mean
-        scores = centred @ self.space.components.T
-        residuals = np.maximum(np.vecdot(centred, centred) - np.vecdot(scores, scores), 0)
-        points = scores @ self.metric
-        squares = squared_distances(points, self._means) + residuals[:, None]
-        people = smallest(squares, top)
-        to_photos = squared_distances(points, self._gallery)
-        b = [*first_rows(self.labels), len(self.labels)]
-        photos = np.array(
-            [
-                [b[p] + row[b[p] : b[p + 1]].argmin() for p in near]
-                for row, near in zip(to_photos, people)
-            ]
-        )
-        return Ranking(
-            photos,
-            np.sqrt(np.take_along_axis(squares, people, 1), dtype=float) / 5,
-            np.zeros(len(photos)),
-        )
+    def relearned(self, people: np.ndarray | slice) -> Self:
+        """A template is S⁻¹(mean − middle): what sets a person apart, with the directions in
+        which the scatter S says that faces vary anyway turned down."""
+        k = len(self.space.variances)
+        asymmetries = np.ascontiguousarray(self.asymmetries[people, :k])
+        offsets = self.means - self._middle
+        between = offsets * np.sqrt(self.counts, dtype=np.float32)[:, None]
+        scatter = self.within_scatter()
+        total = np.trace(scatter) + np.vdot(between, between)
+        others = np.vstack([_MIRROR_WEIGHT * asymmetries, _BETWEEN_WEIGHT**0.5 * between])
+        scatter += others.T @ others
+        scatter[np.diag_indices(k)] += _RIDGE * total or 1
+        templates = np.linalg.solve(scatter, offsets.T).T
+        templates /= np.maximum(np.linalg.norm(templates, axis=1, keepdims=True), 1e-30)
+        return replace(self, asymmetries=asymmetries, templates=templates.astype(np.float32))
+
+    def rank_projected(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
+        centred = scores - self._middle
+        squares = np.vecdot(centred, centred) + residuals
+        to_people = 1 - (centred @ self.templates.T) / np.sqrt(squares + 1e-12)[:, None]
+        if len(self.templates) == 1:
+            to_people = _plain(squares, self.counts[0])[:, None]
+        people = smallest(to_people, top)
+        photos = self.nearest_photos(people, self._photo_squares - 2 * scores @ self.space.scores.T)
+
+        outside = np.zeros(len(scores))
+        if 1 < len(self.templates) < _FEW_PEOPLE:
+            # A stranger who merely shares one person's camera or light is far from all of them.
+            offsets = scores - self.means[people[:, 0]]
+            plain = _plain(np.vecdot(offsets, offsets) + residuals, self.counts[people[:, 0]])
+            outside[plain > _PLAIN_LIMIT] = np.inf
+        distances = np.take_along_axis(to_people, people, 1).astype(np.float64)
+        return Ranking(photos, np.maximum(distances, 0), outside)
+
+    def from_blank(self, vectors: np.ndarray) -> np.ndarray:
+        vectors = vectors.astype(np.float32)
+        return 1.3 * np.vecdot(vectors, vectors)  # two photos of a face differ by nearly 1
 
     def between(self, vectors: np.ndarray) -> np.ndarray:
         vectors = vectors.astype(np.float64)
-        return np.sqrt(squared_distances(vectors, vectors)) / 5
+        return _plain(squared_distances(vectors, vectors), 1)
+
+    def prior_thresholds(self, rate: float) -> tuple[float, float]:
+        cosine, plain = (
+            max(at_one_percent + slope * math.log(rate / 0.01), 0.2)
+            for at_one_percent, slope in (_PRIOR_COSINE, _PRIOR_PLAIN)
+        )
+        return plain if len(self.templates) == 1 else cosine, plain
 
     @cached_property
-    def _gallery(self) -> np.ndarray:
-        return self.space.scores @ self.metric
+    def _middle(self) -> np.ndarray:
+        return self.means.mean(axis=0)
 
     @cached_property
-    def _means(self) -> np.ndarray:
-        return person_means(self._gallery, self.labels)
+    def _photo_squares(self) -> np.ndarray:
+        return np.vecdot(self.space.scores, self.space.scores)
 
 
-def _metric(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    deviations = scores - np.repeat(
-        person_means(scores, labels), np.diff(first_rows(labels), append=len(labels)), axis=0
-    )
-    return whitening(deviations.T @ deviations / 5 + np.eye(scores.shape[1], dtype=np.float32))
+def _plain(squares: np.ndarray, photos: np.ndarray | int) -> np.ndarray:
+    """Euclidean distance over that of an unrelated face, to which a mean of photos is nearer."""
+    return np.sqrt(squares / (2.92 + 1.18 / photos))

@@ -14,7 +14,7 @@ from eigenfaces.pca import Subspace
 from eigenfaces.recognition.archive import Archive, write_archive
 from eigenfaces.recognition.gallery import Gallery
 from eigenfaces.recognition.matching import Matcher
-from eigenfaces.recognition.methods import matcher_class, vectors_of
+from eigenfaces.recognition.methods import Vectors, matcher_class, vectors_of
 from eigenfaces.recognition.records import Estimate, Suspect
 from eigenfaces.recognition.settings import Settings
 
@@ -36,7 +36,7 @@ def learn(
     gallery: Gallery,
     settings: Settings,
     progress: Progress = no_progress,
-    vectors: np.ndarray | None = None,
+    vectors: Vectors | None = None,
 ) -> State:
     """Fit and calibrate. Pass the gallery's `vectors` (n, d) if they are at hand already."""
     from eigenfaces.recognition.calibration import calibrate
@@ -76,6 +76,8 @@ def write_state(state: State, path: FilePath) -> None:
     if matcher:
         arrays = {name: getattr(matcher.space, name) for name in _SPACE_ARRAYS}
         arrays |= {name: getattr(matcher, name) for name in matcher.ARRAYS}
+        if matcher.SAVED_AS:
+            arrays["components"] = arrays["components"].astype(matcher.SAVED_AS)
         arrays["crops"] = gallery.crops if gallery.has_crops else None
     write_archive(path, header, {name: a for name, a in arrays.items() if a is not None})
 
@@ -106,6 +108,8 @@ def _parse(archive: Archive) -> State:
         total_variance=float(header["total_variance"]),
     )
     kind = matcher_class(settings.method)
+    if kind.SAVED_AS:
+        space = replace(space, components=space.components.astype(np.float32))
     arrays = {name: archive[name] if name in archive else None for name in kind.ARRAYS}
     k = len(space.variances)
     if not (

@@ -1,0 +1,89 @@
+"""Trials of a gallery against itself: hold some people and photos out, and ask who they are."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from eigenfaces.parallel import Progress
+from eigenfaces.recognition.matching import Matcher, Ranking
+from eigenfaces.recognition.methods import Vectors
+from eigenfaces.recognition.settings import Settings
+
+FOLDS = 5
+_ENOUGH = 3000  # strangers' photos, after which no more folds are run
+_ENOUGH_REFITTED = 1000  # and after which no more folds get a PCA of their own
+_MOST_PIXELS_REFITTED = 300  # photos
+_PAIRED = 24  # photos a fold that are compared with each other
+_PROBES_AT_ONCE = 256
+
+
+class Trials(NamedTuple):
+    """One entry for each of m held-out photos, and the distances of some pairs of them."""
+
+    rows: np.ndarray  # (m,) in the gallery
+    stranger: np.ndarray  # (m,) whether its whole person was held out
+    nearest: np.ndarray  # (m,) the row of the photo that it was matched with
+    remoteness: np.ndarray  # (m,)
+    impostor_pairs: np.ndarray  # distances between photos of different people
+
+
+def hold_out(matcher: Matcher, vectors: Vectors, settings: Settings, progress: Progress) -> Trials:
+    """Try each photo once as a stranger's, and once as a known person's if it has companions."""
+    labels, n = matcher.labels, len(matcher.labels)
+    parts = [Trials(*(np.zeros(0, kind) for kind in (np.intp, bool, np.intp, float, float)))]
+    tried = 0
+    for number, (kept, held) in enumerate(_folds(matcher)):
+        progress("Setting the threshold", number, FOLDS)
+        held = held[:: -(-len(held) // (2 * _ENOUGH))]
+        # A PCA that keeps every component gains nothing by seeing a photo, and neither, to speak
+        # of, does the coarse PCA of many photos' pixels. Names reach the metric alone.
+        lossless = len(matcher.space.variances) >= n - 1
+        affordable = settings.method == "robust" or n <= _MOST_PIXELS_REFITTED
+        refit = affordable and not lossless and tried < _ENOUGH_REFITTED
+        if refit:
+            fold = matcher.fit(
+                vectors[kept], np.unique(labels[kept], return_inverse=True)[1], settings
+            )
+        else:
+            fold = matcher.restricted(kept)
+        rankings = [
+            fold.rank(vectors[rows][:], 1) if refit else _rank_own(matcher, fold, rows)
+            for rows in np.split(held, range(_PROBES_AT_ONCE, len(held), _PROBES_AT_ONCE))
+        ]
+        stranger = ~np.isin(labels[held], labels[kept])
+        paired = held[:: -(-len(held) // _PAIRED)]
+        different = labels[paired][:, None] < labels[paired]
+        parts.append(
+            Trials(
+                held,
+                stranger,
+                kept[np.concatenate([ranking.photos[:, 0] for ranking in rankings])],
+                np.concatenate([ranking.remoteness for ranking in rankings]),
+                fold.between(vectors[paired][:])[different],
+            )
+        )
+        tried += int(stranger.sum())
+        if tried >= _ENOUGH:
+            break
+    return Trials(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _rank_own(matcher: Matcher, fold: Matcher, rows: np.ndarray) -> Ranking:
+    assert matcher.residuals is not None
+    return fold.rank_projected(matcher.space.scores[rows], matcher.residuals[rows], 1)
+
+
+def _folds(matcher: Matcher) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The rows that are kept and held out. Two people always stay, for a metric needs them."""
+    labels, people = matcher.labels, len(matcher.counts)
+    place = np.arange(len(labels)) - matcher.bounds[labels]
+    as_stranger = labels % FOLDS
+    as_known = (as_stranger + 1 + place % (FOLDS - 1)) % FOLDS
+    as_known[matcher.counts[labels] == 1] = -1
+    if people <= 2:
+        as_stranger[:] = -1
+    for fold in range(FOLDS):
+        held = (as_stranger == fold) | (as_known == fold)
+        if held.any():
+            yield np.flatnonzero(~held), np.flatnonzero(held)
