@@ -85,11 +85,14 @@ def threshold_for(distances: np.ndarray, rate: float) -> float:
 
 def _blend(distances: np.ndarray, rate: float, prior: float, people: int) -> float:
     """Between the prior and what was measured, by how much there was to measure."""
-    distances = distances[np.isfinite(distances)] if people < FEWEST_PEOPLE else distances
-    if np.isfinite(distances).sum() <= _TAIL * len(distances):
+    finite = distances[np.isfinite(distances)]
+    if len(finite) <= _TAIL * len(distances):
         return prior
-    if people < FEWEST_PEOPLE:  # too few to loosen the prior, but they can prove it too loose
-        return min(prior, float(np.quantile(distances, rate, method="lower")))
+    if people < FEWEST_PEOPLE:
+        # So few can prove the prior too loose, but too strict only by a wide margin.
+        nearest = float(np.quantile(finite, rate, method="lower"))
+        doubt = 1.25 / min(len(finite) / 2, people + 1) if people > 2 else 1
+        return max(min(prior, nearest), nearest * (1 - doubt) * min(rate / 0.01, 1) ** 0.1)
     measured = threshold_for(distances, rate)
     worth = min(len(distances), _WORTH_OF_A_PERSON * people)
     trust = worth / (worth + _PRIOR_WORTH)

@@ -33,7 +33,8 @@ def hold_out(matcher: Matcher, vectors: Vectors, settings: Settings, progress: P
     labels, n = matcher.labels, len(matcher.labels)
     parts = [Trials(*(np.zeros(0, kind) for kind in (np.intp, bool, np.intp, float, float)))]
     tried = 0
-    for number, (kept, held) in enumerate(_folds(matcher)):
+    fewest = 1 if settings.method == "classic" else 2  # people that a learned metric needs
+    for number, (kept, held) in enumerate(_folds(matcher, fewest)):
         progress("Setting the threshold", number, FOLDS)
         held = held[:: -(-len(held) // (2 * _ENOUGH))]
         # A PCA that keeps every component gains nothing by seeing a photo, and neither, to speak
@@ -74,14 +75,14 @@ def _rank_own(matcher: Matcher, fold: Matcher, rows: np.ndarray) -> Ranking:
     return fold.rank_projected(matcher.space.scores[rows], matcher.residuals[rows], 1)
 
 
-def _folds(matcher: Matcher) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The rows that are kept and held out. Two people always stay, for a metric needs them."""
+def _folds(matcher: Matcher, fewest: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The rows that are kept and held out. The `fewest` people always stay."""
     labels, people = matcher.labels, len(matcher.counts)
     place = np.arange(len(labels)) - matcher.bounds[labels]
     as_stranger = labels % FOLDS
     as_known = (as_stranger + 1 + place % (FOLDS - 1)) % FOLDS
     as_known[matcher.counts[labels] == 1] = -1
-    if people <= 2:
+    if people <= fewest:
         as_stranger[:] = -1
     for fold in range(FOLDS):
         held = (as_stranger == fold) | (as_known == fold)

@@ -20,16 +20,19 @@ from eigenfaces.recognition.settings import Settings
 
 DEFAULT_COMPONENTS = {"classic": 100, "fisher": 200}
 FISHER_RIDGE = 0.3  # of the mean within-person variance
-_PRIOR = 0.3  # 1% of strangers come this near, as a share of the mean face's contrast
+# 1% of strangers come this near, as a share of the mean face's contrast, before a fixed camera.
+_PRIOR = {"classic": 0.52, "fisher": 0.45}
 
 
 @dataclass(frozen=True)
 class PixelMatcher(Matcher):
     """Euclidean distance to each training photo, in face space or along Fisher's directions."""
 
-    ARRAYS: ClassVar = ("residuals", "discriminants")
+    ARRAYS: ClassVar = ("residuals", "whitening", "discriminants")
 
-    discriminants: np.ndarray | None  # (k, people − 1) from face space to Fisher's; None if classic
+    # Fisher's alone:
+    whitening: np.ndarray | None = None  # (k, k) shrinks what varies within a person
+    discriminants: np.ndarray | None = None  # (k, people − 1) in the whitened space
 
     @classmethod
     def fit(cls, vectors: Rows, labels: np.ndarray, settings: Settings) -> Self:
@@ -39,22 +42,23 @@ class PixelMatcher(Matcher):
             raise InputError("Fisherfaces need two people or more; add one, or use --method robust")
         choice = settings.choice_of_k(DEFAULT_COMPONENTS[settings.method])
         space = principal_components(vectors, dtype=np.float32, **choice)
-        matcher = cls(space, labels, residuals_of(vectors, space), None)
-        return replace(matcher, discriminants=matcher._lda()) if fisher else matcher
+        matcher = cls(space, labels, residuals_of(vectors, space))
+        return matcher._with_lda() if fisher else matcher
 
     def relearned(self, people: np.ndarray | slice) -> Self:
-        return self if self.discriminants is None else replace(self, discriminants=self._lda())
+        return self if self.whitening is None else self._with_lda()
 
-    def _lda(self) -> np.ndarray:
+    def _with_lda(self) -> Self:
         """Fisher's directions: whiten what varies within a person, then take the PCA of the
         people's means. The ridge keeps this sound with few photos, even with one a person."""
         k = len(self.space.variances)
         if k == 0:
-            return np.zeros((0, 0))
+            return replace(self, whitening=None, discriminants=None)
         within = self.within_scatter()
         ridge = FISHER_RIDGE * np.trace(within) / k or 1.0
-        whiten = np.linalg.inv(np.linalg.cholesky(within / ridge + np.eye(k))).T
-        return whiten @ principal_components(self.means @ whiten, route="gram").components.T
+        whitening = np.linalg.inv(np.linalg.cholesky(within / ridge + np.eye(k))).T
+        directions = principal_components(self.means @ whitening, route="gram").components
+        return replace(self, whitening=whitening, discriminants=directions.T.copy())
 
     def rank_projected(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
         points = self._measured(scores)
@@ -67,7 +71,11 @@ class PixelMatcher(Matcher):
         distances = np.linalg.norm(points[:, None] - self._gallery[photos], axis=2)
         # A photo's own residual is forgiven, so that it matches itself however small k is.
         own = residuals if self.residuals is None else self.residuals[photos[:, 0]]
-        return Ranking(photos, distances, np.sqrt(np.maximum(residuals - own, 0), dtype=float))
+        outside = np.maximum(residuals - own, 0, dtype=np.float64)
+        if self.whitening is not None:  # strangers differ in ways that no known people do
+            offsets = (scores - self.space.scores[photos[:, 0]]) @ self.whitening
+            outside += np.maximum(np.vecdot(offsets, offsets) - distances[:, 0] ** 2, 0)
+        return Ranking(photos, distances, np.sqrt(outside))
 
     def from_blank(self, vectors: np.ndarray) -> np.ndarray:
         contrast = vectors.astype(np.float32)
@@ -77,20 +85,35 @@ class PixelMatcher(Matcher):
     def between(self, vectors: np.ndarray) -> np.ndarray:
         centred = vectors - self.space.mean
         squares = squared_distances(centred, centred).astype(np.float64)
-        if self.discriminants is not None:  # the part inside face space is measured Fisher's way
+        if self.whitening is not None:  # the part inside face space is measured Fisher's way
             scores = centred @ self.space.components.T
-            points = self._measured(scores)
+            points = scores @ self.whitening
             squares += squared_distances(points, points) - squared_distances(scores, scores)
         return np.sqrt(np.maximum(squares, 0))
 
     def prior_thresholds(self, rate: float) -> tuple[float, float]:
         contrast = float(self.space.mean.std()) * len(self.space.mean) ** 0.5
-        threshold = _PRIOR * contrast * (rate / 0.01) ** 0.1
+        threshold = (
+            _PRIOR["classic" if self.whitening is None else "fisher"]
+            * contrast
+            * (rate / 0.01) ** 0.1
+        )
         return threshold, threshold
 
     def _measured(self, scores: np.ndarray) -> np.ndarray:
         points = scores.astype(np.float64)  # near ties need the digits
-        return points if self.discriminants is None else points @ self.discriminants
+        if self.whitening is None:
+            return points
+        # Dim light shortens a point, so it is mostly its direction that is compared.
+        points = points @ self.whitening @ self.discriminants
+        radius = self._radius
+        return points * (radius / np.sqrt(np.vecdot(points, points) + 0.02 * radius**2))[:, None]
+
+    @cached_property
+    def _radius(self) -> float:
+        """How far a typical person lies from the middle, along Fisher's directions."""
+        assert self.whitening is not None
+        return float(np.linalg.norm(self.means @ self.whitening)) / len(self.means) ** 0.5 or 1.0
 
     @cached_property
     def _gallery(self) -> np.ndarray:

@@ -110,7 +110,7 @@ def _parse(archive: Archive) -> State:
     kind = matcher_class(settings.method)
     if kind.SAVED_AS:
         space = replace(space, components=space.components.astype(np.float32))
-    arrays = {name: archive[name] if name in archive else None for name in kind.ARRAYS}
+    arrays = dict.fromkeys(kind.ARRAYS) | {n: archive[n] for n in kind.ARRAYS if n in archive}
     k = len(space.variances)
     if not (
         names == sorted(names)
