@@ -3,7 +3,7 @@
 The model becomes the one that training on all the photos would give.
 
 example:
-  eigenfaces add team.model new.jpg other.jpg --name cy
+  eigenfaces add team.model new.jpg other.jpg --name zoe
   eigenfaces add team.model faces/
 """
 

@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from eigenfaces.pca import Subspace
 from eigenfaces.plots.canvas import BLUE, MUTED, ORANGE, drawing
 from eigenfaces.plots.tiles import crop_shape, show_face, space_note, tallness
 from eigenfaces.recognition.model import Model
@@ -19,9 +18,10 @@ _MARKED_SHARES = (0.5, 0.8, 0.9, 0.95, 0.99)
 
 def draw_face_space(model: Model) -> Figure:
     space, shape = model.pixel_space(), crop_shape(model)
-    k = len(space.variances)
-    # A model from OpenCV does not know how much variance it left out.
-    shares = space.variances / (space.total_variance or space.variances.sum())
+    # A model from OpenCV may end in a component of mere rounding errors, and does not know how
+    # much variance it left out.
+    variances = space.variances[space.variances > 1e-12 * space.variances.max(initial=0)]
+    k, shares = len(variances), variances / (space.total_variance or variances.sum())
     shown = min(k, COLUMNS * ROWS - 1)
     rows = math.ceil((shown + 1) / COLUMNS)
     columns = max(math.ceil((shown + 1) / rows), 1)
@@ -41,7 +41,7 @@ def draw_face_space(model: Model) -> Figure:
         note = space_note(model)
         if k:
             spectrum, kept = below.subplots(1, 2)
-            _draw_spectrum(spectrum, space)
+            _draw_spectrum(spectrum, variances)
             _draw_variance_kept(kept, np.cumsum(shares), bool(space.total_variance))
         else:
             note = "There are no eigenfaces yet: they describe how different photos vary."
@@ -56,8 +56,7 @@ def _count(model: Model) -> str:
     return f"{photos:,} photos of {whom}" if photos > 1 else "one photo"
 
 
-def _draw_spectrum(axes: Axes, space: Subspace) -> None:
-    variances = space.variances[space.variances > 1e-12 * space.variances[0]]
+def _draw_spectrum(axes: Axes, variances: np.ndarray) -> None:
     axes.plot(np.arange(1, len(variances) + 1), variances, ".-", color=BLUE, markersize=4, lw=1)
     if variances[0] > 20 * variances[-1]:
         axes.set_yscale("log")
@@ -75,7 +74,7 @@ def _draw_variance_kept(axes: Axes, kept: np.ndarray, of_all: bool) -> None:
     counts = {int(np.searchsorted(kept, share)) + 1 for share in _MARKED_SHARES}
     last = math.inf
     for count in sorted({count for count in counts if count < k} | {k}, reverse=True):
-        if last - count < k / 5 and kept[int(last) - 1] - kept[count - 1] < 0.12:
+        if last - count < k / 3.5 and kept[int(last) - 1] - kept[count - 1] < 0.12:
             continue  # its label would run into the next
         last = count
         axes.plot(count, kept[count - 1], "o", color=ORANGE, markersize=5, clip_on=False)

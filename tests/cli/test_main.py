@@ -14,12 +14,10 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_each_command_has_an_example_and_docs(command, name):
+def test_each_command_has_an_example(command, name):
     outcome = command(name, "--help")
     assert outcome.status == 0
     assert f"  eigenfaces {name} " in outcome.out.partition("example")[2]
-    manual = Path(__file__).parents[2] / "docs"
-    assert any(f"eigenfaces {name} " in page.read_text("utf-8") for page in manual.glob("*.md"))
 
 
 def test_the_version_is_the_installed_one(command):

@@ -99,7 +99,7 @@ def test_a_doubtful_layout_names_the_option_that_settles_it(train_classic, portr
     assert eigenfaces.load("team.model").people == ("ada", "bo")
 
 
-def test_the_same_photo_under_two_names_is_reported_and_names_neither(train_classic, command):
+def test_the_same_photo_under_two_names_is_reported_and_gets_neither(train_classic, command):
     shutil.copy("faces/ada/0.png", "faces/bo/hers.png")
     assert "bo/hers.png, filed under bo, is also under ada" in train_classic().err
     assert "equally near" in command("identify", "team.model", "faces/ada/0.png").out
