@@ -36,6 +36,7 @@ _FORMATS = {
     "yaml": cv2.FILE_STORAGE_FORMAT_YAML,
     "xml": cv2.FILE_STORAGE_FORMAT_XML,
 }
+_MATRIX_FIELDS = (["cols", "data", "dt", "rows"], ["data", "dt", "sizes"])
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _HEAD_BYTES = 4096
 
@@ -224,16 +225,30 @@ def _parse(node: Any) -> _Recogniser:
 
 
 def _matrix(node: Any, name: str) -> np.ndarray:
-    values = None if node.empty() else node.mat()
-    if values is None or not values.size:
+    """Its header is checked first: on a damaged one, `FileNode.mat` can crash the process."""
+    if not node.isMap():
         raise ValueError(f"it has no {name}")
+    sizes, data = node.getNode("sizes"), node.getNode("data")
+    sides = [node.getNode("rows"), node.getNode("cols")] if sizes.empty() else _items(sizes)
+    if not (
+        sorted(set(node.keys()) - {"type_id"}) in _MATRIX_FIELDS
+        and len(sides) in (1, 2)
+        and all(side.isInt() and side.real() >= 1 for side in sides)
+        and math.prod(side.real() for side in sides) == data.size()
+        and node.getNode("dt").string() in ("d", "f", "i")
+    ):
+        raise ValueError(f"the matrix of its {name} is empty or not whole")
+    values = node.mat()
     if not np.abs(values).max() < 1e18:
         raise ValueError(f"its {name} hold a value that is not finite, or is absurdly large")
     return values.astype(np.float64, copy=False)
 
 
 def _items(node: Any) -> list[Any]:
-    return [node.at(index) for index in range(node.size())] if node.isSeq() else []
+    """XML writes a sequence of one number as that number."""
+    if node.isSeq():
+        return [node.at(index) for index in range(node.size())]
+    return [node] if node.isInt() else []
 
 
 def _names_of(saved: _Recogniser) -> list[str]:

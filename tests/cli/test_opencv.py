@@ -153,6 +153,7 @@ def test_a_file_that_cannot_be_imported_is_explained(saved, imported, monkeypatc
     Path("cut.gz").write_bytes(gzip.compress(text)[:900])
     Path("nan.yml").write_bytes(re.sub(rb"data: \[ [^,]+", b"data: [ .nan", text, count=1))
     Path("vast.yml").write_bytes(text.replace(b"rows: 1080", b"rows: 2000000000"))
+    Path("headless.yml").write_bytes(text.replace(b"cols", b"c0ls"))  # crashes `FileNode.mat`
     Path("empty.yml").touch()
     for path, cause in [
         ("lbph.yml", "an LBPH model"),
@@ -161,6 +162,7 @@ def test_a_file_that_cannot_be_imported_is_explained(saved, imported, monkeypatc
         ("cut.gz", "cut short"),
         ("nan.yml", "not finite"),
         ("vast.yml", "damaged"),
+        ("headless.yml", "not whole"),
         ("empty.yml", "is empty"),
         ("ada.png", "not YAML or XML"),
         ("gone.yml", "no such file"),
