@@ -130,7 +130,7 @@ def _print_faces(faces: list[Face], model: Model, chosen: float | None) -> None:
     if "distance" in columns:
         remark(f"Distance: {SCALES[model.settings.method]}.")
         whole = distance_text(model.threshold)
-        if chosen is None and set(columns.get("threshold", ())) - {"", whole}:
+        if chosen is None and set(columns.get("threshold", ())) - {"", "0", whole}:
             remark(f"Threshold: what is left of {whole} after the distance from face space.")
 
 
