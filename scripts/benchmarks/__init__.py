@@ -1,0 +1,1 @@
+"""The rows, the peers and the measuring code of `scripts/benchmark.py`."""

@@ -1,0 +1,111 @@
+"""The recognisers that are compared, each as commands and as Python calls."""
+
+import json
+import sys
+import sysconfig
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from benchmarks.peers.command import COMPONENTS, SIZE, read_list
+from benchmarks.warm import Call
+
+EIGENFACES = Path(sysconfig.get_path("scripts"), "eigenfaces")
+
+
+@dataclass(frozen=True)
+class Ours:
+    name: str
+    options: tuple[str, ...] = ()
+    settings: dict[str, Any] = field(default_factory=dict, compare=False)  # `options`, in Python
+    suffix = ".model"
+
+    def train(self, photos: Path, model: Path) -> list[str | Path]:
+        return [EIGENFACES, "train", photos, "-o", model, *self.options]
+
+    def identify(self, model: Path, query: Path) -> list[str | Path]:
+        return [EIGENFACES, "identify", model, query, "--json"]
+
+    def answers(self, output: str) -> Iterable[tuple[str, str]]:
+        """The nearest person to each image's first face, whatever the verdict, as a peer gives."""
+        for face in map(json.loads, reversed(output.splitlines())):
+            yield face["image"], face["candidates"][0]["name"]
+
+    def calls(self) -> tuple[Callable, Callable]:
+        import eigenfaces
+
+        def identify(model: eigenfaces.Model, paths: list[str]) -> list[str]:
+            found = model.identify_many(paths) if len(paths) > 1 else [model.identify(paths[0])]
+            return [faces[0].candidates[0].name for faces in found]
+
+        return partial(eigenfaces.train, **self.settings), identify
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    module: str
+    suffix: str
+    kind: str = ""
+
+    def train(self, photos: Path, model: Path) -> list[str | Path]:
+        return [*self._program(), "train", photos, model]
+
+    def identify(self, model: Path, query: Path) -> list[str | Path]:
+        return [*self._program(), "identify", model, query]
+
+    def answers(self, output: str) -> Iterable[tuple[str, str]]:
+        return (line.rpartition(";")[::2] for line in output.splitlines())
+
+    def calls(self) -> tuple[Callable, Callable]:
+        peer = import_module(f"benchmarks.peers.{self.module}")
+        kind = {"kind": self.kind} if self.kind else {}
+        return partial(peer.train, **kind), partial(peer.identify, **kind)
+
+    def _program(self) -> list[str]:
+        return [sys.executable, "-m", f"benchmarks.peers.{self.module}", *self.kind.split()]
+
+
+Tool = Ours | Peer
+
+ROBUST = Ours("eigenfaces")
+CLASSIC = Ours(
+    "eigenfaces classic",
+    ("--method", "classic", "--components", str(COMPONENTS), "--size", f"{SIZE[0]}x{SIZE[1]}"),
+    {"method": "classic", "components": COMPONENTS, "size": SIZE},
+)
+EIGEN = Peer("OpenCV Eigen", "opencv", ".yml", "eigen")
+LBPH = Peer("OpenCV LBPH", "opencv", ".yml", "lbph")
+LBPH_HAAR = Peer("OpenCV LBPH, Haar crop", "opencv", ".yml", "lbph-haar")
+SCIKIT = Peer("scikit-learn", "scikit", ".joblib")
+PLAIN = Peer("plain NumPy", "plain", ".npz")
+_BY_NAME = {tool.name: tool for tool in (ROBUST, CLASSIC, EIGEN, LBPH, LBPH_HAAR, SCIKIT, PLAIN)}
+
+
+def accuracy(answers: Iterable[tuple[str, str]], gallery: Path, probes: Path) -> str:
+    """Rank-1 over the probes whose person is enrolled. A path's last answer counts."""
+    given, enrolled = dict(answers), set(read_list(str(gallery))[1])
+    truth = zip(*read_list(str(probes)), strict=True)
+    right = [given[path] == name for path, name in truth if name in enrolled]
+    return f"{sum(right) / len(right):.1%} of {len(right):,}"
+
+
+def warm_call(name: str, timed: str, gallery: str, probes: str) -> Call:
+    """What is `timed` is "train", "identify", "both", or "each": one photo a call."""
+    train, identify = _BY_NAME[name].calls()
+    photos, paths = read_list(gallery), read_list(probes)[0]
+
+    def judge(names: list[str]) -> str:
+        return accuracy(zip(paths, names, strict=True), Path(gallery), Path(probes))
+
+    if timed == "train":
+        return Call(lambda: train(*photos), lambda _: "")
+    if timed == "both":
+        return Call(lambda: identify(train(*photos), paths), judge)
+    model = train(*photos)
+    if timed == "each":
+        return Call(lambda: [identify(model, [path])[0] for path in paths], judge, len(paths))
+    return Call(lambda: identify(model, paths), judge)
