@@ -58,7 +58,7 @@ def upright_faces(
     them is more consistent than they are, and each round starts from the last one's answers.
     """
     photos = [copy for photo in photos for copy in (photo, photo[:, ::-1].copy())]
-    scans = [(photo, detect.scan(photo, 0.45 * photo.shape[1])) for photo in photos]
+    scans = [(photo, detect.scan(photo, 0.45 * photo.shape[1], levels=8)) for photo in photos]
     found = [(photo, max(squares, key=lambda s: s.votes)) for photo, squares in scans if squares]
     poses = [Pose(complex(square.x, square.y), square.side / 2) for _, square in found]
     patches = [Patch(photo, pose) for (photo, _), pose in zip(found, poses, strict=True)]
@@ -139,7 +139,7 @@ def non_faces(
             tries = [Pose(60 + 60j, random.uniform(35, 95))]
             tries += [
                 Pose(complex(square.x, square.y), square.side / 2)
-                for square in detect.scan(pixels, 30, step=1.08)
+                for square in detect.scan(pixels, 30, levels=4)[:3]
             ]
         poses += tries
         patches += [Patch(pixels, pose) for pose in tries]

@@ -18,7 +18,7 @@ from eigenfaces.images.detect import resized
 from eigenfaces.images.filters import gaussian_matrix, local_contrast
 
 PRIOR_FILE = os.path.join(os.path.dirname(__file__), "prior.npz")
-STEPS = (0, 1, 1, 2)  # which of the prior's maps, from coarse to fine
+STEPS = (0, 1, 2)  # which of the prior's maps, from coarse to fine
 _WINDOW = 48
 _WINDOW_REACH, _WINDOW_DROP = 0.7, 0.08  # its half-width and its centre's height, in face units
 _SAMPLES, _CELLS = 24, 12

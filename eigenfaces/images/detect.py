@@ -1,5 +1,6 @@
 """Where faces may be, by the Viola and Jones cascades that come with OpenCV."""
 
+import math
 import os
 import threading
 from collections import defaultdict
@@ -31,33 +32,62 @@ class Square(NamedTuple):
 def scan(
     pixels: np.ndarray,
     smallest: float,
-    largest: float | None = None,
+    largest: float = math.inf,
     *,
     cascade: str = FRONTAL,
-    step: float = 1.15,
+    levels: int = 3,
 ) -> list[Square]:
-    """Likely faces in grey pixels (height, width), with sides from `smallest` to `largest`."""
+    """Likely faces in grey pixels (height, width), with sides from `smallest` to `largest`.
+
+    Window sizes double in so many `levels`. OpenCV is asked for one doubling at a time, because
+    beyond that it tries four times as many places.
+    """
     height, width = pixels.shape
-    scale = _WINDOW / smallest
-    size = max(round(width * scale), 1), max(round(height * scale), 1)
-    small = cv2.copyMakeBorder(resized(pixels, size), *[_MARGIN] * 4, cv2.BORDER_REPLICATE)
-    limit = (0, 0) if largest is None else (round(largest * scale),) * 2
+    windows: list[tuple[float, float, float]] = []
+    side, small = smallest, pixels
     with _borrowed(cascade) as classifier:
-        boxes, votes = classifier.detectMultiScale2(small, step, minNeighbors=1, maxSize=limit)
-    return sorted(  # OpenCV's threads report in any order
-        Square(
-            (x + side / 2 - _MARGIN) * width / size[0],
-            (y + side / 2 - _MARGIN) * height / size[1],
-            side / scale,
-            int(count),
-        )
-        for (x, y, side, _), count in zip(np.asarray(boxes).tolist(), votes, strict=True)
-    )
+        while side <= min(largest, 1.25 * min(width, height)):
+            scale = _WINDOW / side
+            small = resized(small, (max(round(width * scale), 1), max(round(height * scale), 1)))
+            padded = cv2.copyMakeBorder(small, *[_MARGIN] * 4, cv2.BORDER_REPLICATE)
+            limit = round(min(largest * scale, 2 * _WINDOW - 1))
+            boxes = classifier.detectMultiScale(
+                padded, 2 ** (1 / levels), 0, maxSize=(limit, limit)
+            )
+            across, down = width / small.shape[1], height / small.shape[0]
+            windows += [
+                ((x + box / 2 - _MARGIN) * across, (y + box / 2 - _MARGIN) * down, box / scale)
+                for x, y, box, _ in np.asarray(boxes).tolist()
+            ]
+            side *= 2
+    return _merged(sorted(windows))  # OpenCV's threads report in any order
+
+
+def _merged(windows: list[tuple[float, float, float]]) -> list[Square]:
+    """The mean of each group of windows that overlap closely."""
+    groups: list[Square] = []
+    for x, y, side in windows:
+        for index in reversed(range(len(groups))):
+            mean = groups[index]
+            reach = 0.3 * max(side, mean.side)
+            if max(abs(x - mean.x), abs(y - mean.y), 0.7 * abs(side - mean.side)) < reach:
+                votes = mean.votes + 1
+                moved = (
+                    old + (new - old) / votes for old, new in zip(mean, (x, y, side), strict=False)
+                )
+                groups[index] = Square(*moved, votes)
+                break
+        else:
+            groups.append(Square(x, y, side, 1))
+    return groups
 
 
 def resized(pixels: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """Averaged when shrunk, interpolated when enlarged."""
-    how = cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_LINEAR
+    """Averaged when much shrunk, or else interpolated."""
+    # Halving has a fast path in OpenCV.
+    while pixels.shape[1] >= 3 * size[0] and min(pixels.shape) >= 64:
+        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    how = cv2.INTER_AREA if pixels.shape[1] > 1.4 * size[0] else cv2.INTER_LINEAR
     return cv2.resize(pixels, size, interpolation=how)
 
 

@@ -15,7 +15,7 @@ from eigenfaces.images.proposals import Proposal
 _SMALL, _SMALLEST = 1 / 10, 1 / 40  # of the shorter side: looked for always, and if need be
 _FEWEST_PIXELS = 36, 24  # the same in pixels, for small pictures
 _LONGEST_SCAN = 3000  # in faces end to end, which bounds the work on a very narrow picture
-_LAST_RESORT = 0.0  # the score at which a frame is a face, when nothing else in it is
+_PLAINLY, _LAST_RESORT = 5.0, 1.0  # scores: that ends a search, and that will do if all else fails
 
 
 class Sighting(NamedTuple):
@@ -39,7 +39,7 @@ def crop_faces(
                 portrait(face.patch, face.pose, face.yaw, size),
                 _box(face.pose, picture) if face.passed else None,
             )
-            for face in (faces if every_face else faces[:1])
+            for face in faces
         ]
         for picture, faces in zip(pictures, find_faces(pictures, every_face, min_face), strict=True)
     ]
@@ -66,32 +66,49 @@ def find_faces(
 
 def _search(pixels: np.ndarray, every_face: bool, min_face: int | None) -> Search:
     """Yields guesses, is sent what came of them, and returns the faces, most prominent first."""
+    faces = yield from _look_around(pixels, every_face, min_face)
+    faces = faces if every_face else faces[:1]
+    # Once more, from where they now stand, so that the first guess leaves no trace in the crop.
+    polished = yield [Proposal(face.pose, _LAST_RESORT) for face in faces]
+    return [
+        new._replace(passed=old.passed or new.passed)
+        for old, new in zip(faces, polished, strict=True)
+    ]
+
+
+def _look_around(pixels: np.ndarray, every_face: bool, min_face: int | None) -> Search:
     side = min(pixels.shape)
     floor = max(pixels.shape) / _LONGEST_SCAN
     small = max(min_face or max(side * _SMALL, _FEWEST_PIXELS[0]), 16, floor)
     large = max(side * proposals.LARGE, small)
 
+    # Trying the frame itself is cheaper than any scan.
+    frame = yield proposals.tight_crop(pixels)
+    if frame[0].score >= _PLAINLY:
+        return frame
     faces = _passed((yield proposals.upright(pixels, large)))
-    frame: list[Sighting] = []
-    if not faces:
-        frame = yield proposals.tight_crop(pixels)
-        if faces := _passed(frame):
-            return faces
-        faces = _passed((yield proposals.difficult(pixels, large)))
+    if not faces and frame[0].passed:
+        return frame
+    doubtful = frame
+    # A turned face in the middle must not lose its place to a bystander who faces the camera.
+    if all(_off_centre(face.pose, pixels) > 0.4 for face in faces):
+        doubtful += yield proposals.difficult(pixels, large)
+        faces = _passed(faces + doubtful[1:])
 
-    unbeatable = any(_prominence(face.pose, pixels) > 1.2 * large for face in faces)
+    unbeatable = any(_prominence(face.pose, pixels) > 1.1 * large for face in faces)
     if small < large and (every_face or not unbeatable):
         rest = pixels.copy()
         for face in faces:  # the cascade passes quickly over flat ground
             x, y, reach = face.pose.centre.real, face.pose.centre.imag, 0.9 * abs(face.pose.axis)
             top, left = max(int(y - reach), 0), max(int(x - reach), 0)
             rest[top : max(int(y + reach), 0), left : max(int(x + reach), 0)] = 128
-        faces += _passed((yield proposals.upright(rest, small, 1.35 * large)))
+        faces += _passed((yield proposals.upright(rest, small, 1.1 * large)))
     smallest = max(side * _SMALLEST, _FEWEST_PIXELS[1], floor)
     if not faces and not min_face and smallest < small:
-        faces = _passed((yield proposals.upright(pixels, smallest, 1.35 * small)))
+        faces = _passed((yield proposals.upright(pixels, smallest, 1.1 * small)))
     if not faces:
-        return [frame[0]._replace(passed=frame[0].score >= _LAST_RESORT)]
+        best = max(doubtful, key=lambda sighting: sighting.score)
+        return [best._replace(passed=best.score >= _LAST_RESORT)]
     return sorted(_distinct(faces), key=lambda face: -_prominence(face.pose, pixels))
 
 
@@ -126,8 +143,13 @@ def _distinct(faces: list[Sighting]) -> list[Sighting]:
 
 def _prominence(pose: Pose, pixels: np.ndarray) -> float:
     """The face's side, counted in full in the middle of the picture and by half in a corner."""
+    return 2 * abs(pose.axis) * (1 - 0.5 * _off_centre(pose, pixels))
+
+
+def _off_centre(pose: Pose, pixels: np.ndarray) -> float:
+    """0 in the middle of the picture, 1 in a corner."""
     middle = complex(*pixels.shape[::-1]) / 2
-    return 2 * abs(pose.axis) * (1 - 0.5 * abs(pose.centre - middle) / abs(middle))
+    return abs(pose.centre - middle) / abs(middle)
 
 
 def _box(pose: Pose, picture: Picture) -> Box:

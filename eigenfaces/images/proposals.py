@@ -4,6 +4,7 @@ The guesses are generous: each is aligned and then put to the face test, which i
 score reaches what the guess `needs`.
 """
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -22,13 +23,10 @@ class Proposal(NamedTuple):
     needs: float
 
 
-def upright(pixels: np.ndarray, smallest: float, largest: float | None = None) -> list[Proposal]:
+def upright(pixels: np.ndarray, smallest: float, largest: float = math.inf) -> list[Proposal]:
     """Frontal faces with sides in this range."""
-    among_many = largest is not None  # a scan for small faces has far more chances to err
-    return [
-        Proposal(_pose(square), _needs(square.votes // 2 if among_many else square.votes))
-        for square in scan(pixels, smallest, largest)
-    ]
+    squares = scan(pixels, smallest, largest)
+    return [Proposal(_pose(square), _needs(square.votes)) for square in squares]
 
 
 def tight_crop(pixels: np.ndarray) -> list[Proposal]:
@@ -51,7 +49,7 @@ def difficult(pixels: np.ndarray, smallest: float) -> list[Proposal]:
         view = cv2.flip(small, 1) if flip else small
         # The profile cascade knows faces that look left, and its box lies behind the eyes.
         for cascade, ahead, reach in ((FRONTAL, 0, 0.5), (PROFILE, 0.14, 0.39)):
-            for x, y, length, votes in scan(view, smallest, cascade=cascade, step=1.1):
+            for x, y, length, votes in scan(view, smallest, cascade=cascade, levels=6):
                 x -= ahead * length
                 found.append((Pose(complex(size[0] - x if flip else x, y), reach * length), votes))
     for tilt in (_TILT, -_TILT):
@@ -69,7 +67,7 @@ def difficult(pixels: np.ndarray, smallest: float) -> list[Proposal]:
 
 def _needs(votes: int) -> float:
     """The more of the cascade's windows agree, the less the face test is asked for."""
-    return max(_UNSUPPORTED - 0.35 * votes, -2)
+    return max(_UNSUPPORTED - 0.7 * max(votes - 1, 0), -2)
 
 
 def _pose(square: Square) -> Pose:

@@ -16,6 +16,7 @@ from eigenfaces.recognition.settings import Settings
 
 FEWEST_PEOPLE = 6  # to measure a threshold on
 _TAIL = 0.2  # the nearest share of the strangers, to which a curve is fitted
+_CLEARLY = 0.94  # of the threshold: nearer than a mere look-alike comes
 _PRIOR_WORTH = 20  # photos
 _WORTH_OF_A_PERSON = 3  # photos at most, since one person's photos tell much the same
 
@@ -102,7 +103,7 @@ def _blend(distances: np.ndarray, rate: float, prior: float, people: int) -> flo
 def _misnamed(trials: Trials, labels: np.ndarray, threshold: float) -> dict[int, int]:
     """Photos that got another's name though their own person was enrolled, and whose."""
     wrong = ~trials.stranger & (labels[trials.nearest] != labels[trials.rows])
-    wrong &= trials.remoteness < threshold
+    wrong &= trials.remoteness < _CLEARLY * threshold
     return dict(zip(trials.rows[wrong].tolist(), trials.nearest[wrong].tolist(), strict=True))
 
 

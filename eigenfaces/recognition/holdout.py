@@ -49,7 +49,7 @@ def hold_out(matcher: Matcher, vectors: Vectors, settings: Settings, progress: P
         else:
             fold = matcher.restricted(kept)
         rankings = [
-            fold.rank(vectors[rows][:], 1) if refit else _rank_own(matcher, fold, rows)
+            fold.rank(vectors[rows][:], 1) if refit else _rank_own(matcher, fold, vectors, rows)
             for rows in np.split(held, range(_PROBES_AT_ONCE, len(held), _PROBES_AT_ONCE))
         ]
         stranger = ~np.isin(labels[held], labels[kept])
@@ -70,9 +70,11 @@ def hold_out(matcher: Matcher, vectors: Vectors, settings: Settings, progress: P
     return Trials(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _rank_own(matcher: Matcher, fold: Matcher, rows: np.ndarray) -> Ranking:
+def _rank_own(matcher: Matcher, fold: Matcher, vectors: Vectors, rows: np.ndarray) -> Ranking:
     assert matcher.residuals is not None
-    return fold.rank_projected(matcher.space.scores[rows], matcher.residuals[rows], 1)
+    return fold.rank_projected(
+        matcher.space.scores[rows], matcher.residuals[rows], fold.from_blank(vectors[rows][:]), 1
+    )
 
 
 def _folds(matcher: Matcher, fewest: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -54,17 +54,21 @@ class Matcher(ABC):
         centred = vectors - self.space.mean
         scores = centred @ self.space.components.T
         residuals = np.maximum(np.vecdot(centred, centred) - np.vecdot(scores, scores), 0)
-        ranking = self.rank_projected(scores, residuals, top)
+        return self.rank_projected(scores, residuals, self.from_blank(vectors), top)
+
+    def rank_projected(
+        self, scores: np.ndarray, residuals: np.ndarray, from_blank: np.ndarray, top: int
+    ) -> Ranking:
+        """The same for probes that have been projected."""
+        ranking = self.nearest(scores, residuals, top)
         # A face that explains the probe no better than a blank does is no match, however near.
         offsets = scores - self.space.scores[ranking.photos[:, 0]]
-        ranking.outside[np.vecdot(offsets, offsets) + residuals >= self.from_blank(vectors)] = (
-            np.inf
-        )
+        ranking.outside[np.vecdot(offsets, offsets) + residuals >= from_blank] = np.inf
         return ranking
 
     @abstractmethod
-    def rank_projected(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
-        """`rank`, given the probes' coordinates (m, k) and squared distances from face space."""
+    def nearest(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
+        """From the probes' coordinates (m, k) and squared distances from face space (m,)."""
 
     @abstractmethod
     def from_blank(self, vectors: np.ndarray) -> np.ndarray:

@@ -60,7 +60,7 @@ class PixelMatcher(Matcher):
         directions = principal_components(self.means @ whitening, route="gram").components
         return replace(self, whitening=whitening, discriminants=directions.T.copy())
 
-    def rank_projected(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
+    def nearest(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
         points = self._measured(scores)
         squares = squared_distances(points, self._gallery)
         if top == 1:

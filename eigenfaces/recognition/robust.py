@@ -81,7 +81,7 @@ class RobustMatcher(Matcher):
         templates /= np.maximum(np.linalg.norm(templates, axis=1, keepdims=True), 1e-30)
         return replace(self, asymmetries=asymmetries, templates=templates.astype(np.float32))
 
-    def rank_projected(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
+    def nearest(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
         centred = scores - self._middle
         squares = np.vecdot(centred, centred) + residuals
         to_people = 1 - (centred @ self.templates.T) / np.sqrt(squares + 1e-12)[:, None]
