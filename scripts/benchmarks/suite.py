@@ -51,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
     targets = [(name, each.met) for name, result in everything.items() for each in result.targets]
     if targets and not options.quick:
         missed = [f"`{name}`" for name, met in targets if not met]
-        where = f" Not met in: {', '.join(dict.fromkeys(missed))}." if missed else ""
+        where = f" Missed or not known in: {', '.join(dict.fromkeys(missed))}." if missed else ""
         print(f"\nTargets met: {len(targets) - len(missed)} of {len(targets)}.{where}")
     if failed:
         print(f"Not measured: {', '.join(failed)}", file=sys.stderr)

@@ -4,7 +4,7 @@ import json
 import sys
 import sysconfig
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -83,6 +83,11 @@ LBPH_HAAR = Peer("OpenCV LBPH, Haar crop", "opencv", ".yml", "lbph-haar")
 SCIKIT = Peer("scikit-learn", "scikit", ".joblib")
 PLAIN = Peer("plain NumPy", "plain", ".npz")
 _BY_NAME = {tool.name: tool for tool in (ROBUST, CLASSIC, EIGEN, LBPH, LBPH_HAAR, SCIKIT, PLAIN)}
+
+
+def in_base64(opencv: Peer) -> Peer:
+    """The same recogniser, saving with OpenCV's little-known and faster `?base64` option."""
+    return replace(opencv, name=f"{opencv.name}, base64", suffix=".base64.yml")
 
 
 def accuracy(answers: Iterable[tuple[str, str]], gallery: Path, probes: Path) -> str:

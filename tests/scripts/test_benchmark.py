@@ -15,14 +15,14 @@ def module(monkeypatch):
     return lambda name: importlib.import_module(f"benchmarks.{name}")
 
 
-def test_a_tiny_row_reports_both_tools_and_its_target(shared):
+def test_a_tiny_row_reports_each_tool_and_its_target(shared):
     command = [sys.executable, SCRIPTS / "benchmark.py", "--this-python", "--quick", "default-orl"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    ours, theirs = printed.splitlines()[-2:]
+    ours, theirs, in_base64 = printed.splitlines()[-3:]
     assert "1.5× as fast as OpenCV LBPH" in ours
     assert ours.endswith("| not judged |")
     assert "| OpenCV LBPH |" in theirs
-    for line in ours, theirs:
+    for line in ours, theirs, in_base64:
         assert float(re.search(r"([\d.]+)% of 40", line)[1]) > 80
 
 

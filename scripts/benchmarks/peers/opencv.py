@@ -23,7 +23,7 @@ def train(paths: list[str], names: list[str], kind: str) -> Any:
 
 
 def save(model: Any, path: str) -> None:
-    model.write(path)
+    model.write(f"{path}?base64" if path.endswith(".base64.yml") else path)
 
 
 def load(path: str, kind: str) -> Any:

@@ -1,7 +1,7 @@
 """Linear algebra and estimators
 
-Warm calls on seeded matrices in float64, or on ORL. Errors are relative, in the Frobenius norm.
-Every process has loaded the same libraries and inputs, and its memory includes them.
+Warm calls on seeded matrices in float64, on ORL, or on a sample photo of scikit-learn. Errors are
+relative, in the Frobenius norm. Memory includes the libraries and inputs of the whole row.
 """
 
 from functools import partial

@@ -5,12 +5,12 @@ Ours also hold the crops of the faces, which `add`, `remove` and the figures nee
 
 from benchmarks.bench import Bench, count
 from benchmarks.results import Result, Target, megabytes
-from benchmarks.tools import CLASSIC, EIGEN, LBPH, PLAIN, ROBUST, SCIKIT, Tool
+from benchmarks.tools import CLASSIC, EIGEN, LBPH, PLAIN, ROBUST, SCIKIT, Tool, in_base64
 
 
 def model_size(bench: Bench) -> Result:
     photos = bench.whole("orl")
-    tools: tuple[Tool, ...] = (CLASSIC, ROBUST, EIGEN, LBPH, SCIKIT, PLAIN)
+    tools: tuple[Tool, ...] = (CLASSIC, ROBUST, EIGEN, in_base64(EIGEN), LBPH, SCIKIT, PLAIN)
     sizes = {tool.name: bench.model(tool, photos).stat().st_size for tool in tools}
     shares = {tool.name: sizes[tool.name] / sizes[EIGEN.name] for tool in (CLASSIC, ROBUST)}
     return Result(
