@@ -163,6 +163,7 @@ def _test(
     right = plan.persons[rows[ranking.photos]] == plan.persons[probes, None]
     out.rank = np.where(right.any(axis=1), right.argmax(axis=1) + 1, np.inf)
     remoteness = np.hypot(ranking.distances, ranking.outside[:, None])
+    remoteness[ranking.barred] = np.inf
     remoteness[~out.has_face] = np.inf
     out.genuine = remoteness.min(axis=1, where=right, initial=np.inf)
     out.impostor = remoteness.min(axis=1, where=~right, initial=np.inf)
@@ -182,4 +183,4 @@ def _test(
 def _rank(matcher: Matcher, vectors: np.ndarray, top: int) -> Ranking:
     starts = range(0, len(vectors), _PROBES_AT_ONCE)
     batches = [matcher.rank(vectors[start : start + _PROBES_AT_ONCE], top) for start in starts]
-    return Ranking(*map(np.concatenate, zip(*batches, strict=True)))
+    return Ranking.joined(batches)

@@ -1,7 +1,6 @@
 """From images to crops of one size: the whole frame, or each face found and aligned."""
 
 from collections.abc import Sequence
-from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +58,7 @@ def common_size(images: Sequence[ImageInput]) -> Size | None:
             continue  # reported when it is decoded
     if not sizes:
         return None
-    area, width, height = median_low((w * h, w, h) for w, h in sizes)  # type: ignore[type-var]
+    area, width, height = sorted((w * h, w, h) for w, h in sizes)[(len(sizes) - 1) // 2]
     scale = 1 if area <= _LARGEST_KEPT else (_REDUCED / area) ** 0.5
     return max(round(width * scale), 2), max(round(height * scale), 2)
 

@@ -15,7 +15,7 @@ from eigenfaces.images.proposals import Proposal
 _SMALL, _SMALLEST = 1 / 10, 1 / 40  # of the shorter side: looked for always, and if need be
 _FEWEST_PIXELS = 36, 24  # the same in pixels, for small pictures
 _LONGEST_SCAN = 3000  # in faces end to end, which bounds the work on a very narrow picture
-_PLAINLY, _LAST_RESORT = 5.0, 1.0  # scores: that ends a search, and that will do if all else fails
+_PLAINLY = 5.0  # the score of a frame that ends the search
 
 
 class Sighting(NamedTuple):
@@ -69,11 +69,14 @@ def _search(pixels: np.ndarray, every_face: bool, min_face: int | None) -> Searc
     faces = yield from _look_around(pixels, every_face, min_face)
     faces = faces if every_face else faces[:1]
     # Once more, from where they now stand, so that the first guess leaves no trace in the crop.
-    polished = yield [Proposal(face.pose, _LAST_RESORT) for face in faces]
-    return [
-        new._replace(passed=old.passed or new.passed)
-        for old, new in zip(faces, polished, strict=True)
-    ]
+    needs = [-np.inf if face.passed else _last_resort(face, pixels) for face in faces]
+    return (yield [Proposal(face.pose, need) for face, need in zip(faces, needs, strict=True)])
+
+
+def _last_resort(face: Sighting, pixels: np.ndarray) -> float:
+    """The score that will do when nothing else was found. The best of many guesses scores well by
+    chance, but only one guess fills the frame."""
+    return 0.2 if abs(face.pose.axis) > 0.6 * min(pixels.shape) else 2.0
 
 
 def _look_around(pixels: np.ndarray, every_face: bool, min_face: int | None) -> Search:
@@ -107,8 +110,7 @@ def _look_around(pixels: np.ndarray, every_face: bool, min_face: int | None) -> 
     if not faces and not min_face and smallest < small:
         faces = _passed((yield proposals.upright(pixels, smallest, 1.1 * small)))
     if not faces:
-        best = max(doubtful, key=lambda sighting: sighting.score)
-        return [best._replace(passed=best.score >= _LAST_RESORT)]
+        return [max(doubtful, key=lambda face: face.score - _last_resort(face, pixels))]
     return sorted(_distinct(faces), key=lambda face: -_prominence(face.pose, pixels))
 
 

@@ -61,6 +61,13 @@ def mirrored(vectors: np.ndarray) -> np.ndarray:
     return vectors.reshape(-1, *SHAPE)[:, :, directions, :, ::-1].reshape(vectors.shape)
 
 
+def widened(vectors: np.ndarray) -> np.ndarray:
+    """About the vectors (n, LENGTH) that slightly wider faces would give."""
+    columns = np.arange(GRID[1]) - (GRID[1] - 1) / 2
+    interpolation = np.maximum(1 - np.abs(columns[:, None] - columns / 1.12), 0)
+    return (vectors.reshape(-1, GRID[1]) @ interpolation.astype(np.float32)).reshape(vectors.shape)
+
+
 def _pooled_magnitudes(contrast: np.ndarray, wavelength: float, out: np.ndarray) -> None:
     across, down, pool_rows, pool_columns = _filters(wavelength)
     n, rows, columns = len(contrast), pool_rows.shape[1], len(pool_columns)

@@ -9,7 +9,7 @@ from eigenfaces.images import head
 from eigenfaces.images.align import Patch, Pose
 
 REACH = 0.73  # to each side of the nose, in face units
-_YAW_GAIN, _YAW_NOISE = 1.2, np.radians(3)  # the prior's estimate is cautious, and not exact
+_YAW_GAIN, _YAW_NOISE = 1.05, np.radians(3)  # the prior's estimate is cautious, and not exact
 _MIDDLE_GREY = 0.55
 
 
@@ -20,16 +20,25 @@ def portrait(patch: Patch, pose: Pose, yaw: float, size: tuple[int, int]) -> np.
     x, depth, rows = _grid(size)
     yaw = _trusted(yaw, wide)
     columns = head.turned(x, depth, yaw) * (width / 2 / REACH) + (width - 0.5)
-    return _exposed(cv2.remap(wide, columns.astype(np.float32), rows, cv2.INTER_LINEAR))
+    frontal = cv2.remap(wide, columns.astype(np.float32), rows, cv2.INTER_LINEAR)
+    return _exposed(_far_side_mended(frontal, x[0] / REACH, yaw))
+
+
+def _far_side_mended(frontal: np.ndarray, across: np.ndarray, yaw: float) -> np.ndarray:
+    """The cheek that is turned away is smeared or missing: borrow it from the near side."""
+    turn = min((abs(np.degrees(yaw)) - 8) / 15, 1)
+    if turn <= 0:
+        return frontal
+    share = turn * np.clip((np.sign(yaw) * across - 0.3) / 0.45, 0, 1)
+    mirror = frontal[:, ::-1]
+    return np.where((frontal > 0) & (mirror > 0), frontal + share * (mirror - frontal), frontal)
 
 
 def _trusted(yaw: float, wide: np.ndarray) -> float:
     """Light from one side looks like a turn of the head, so it is believed less."""
-    quarter = wide.shape[1] // 4
-    cheeks = wide[:, quarter : 3 * quarter].clip(1).sum(axis=0)
-    sidelight = np.log(cheeks[quarter // 4 : quarter].sum() + 1) - np.log(
-        cheeks[quarter : quarter + quarter - quarter // 4].sum() + 1
-    )
+    eighth = max(wide.shape[1] // 8, 1)  # the face is the middle half of the wide view
+    left, right = (wide[:, start : start + 2 * eighth] for start in (2 * eighth, -4 * eighth))
+    sidelight = np.log((left.clip(0).sum() + 1) / (right.clip(0).sum() + 1))
     yaw *= _YAW_GAIN * np.exp(-(sidelight**2))
     return float(np.sign(yaw) * max(abs(yaw) - _YAW_NOISE, 0))
 

@@ -80,7 +80,8 @@ def verdicts(
     """
     distances = ranking.distances
     limits = ranking.thresholds(calibrated) if chosen is None else np.full(len(distances), chosen)
-    tied = (distances[:, 1:2] <= distances[:, :1] * (1 + 1e-5)).any(axis=1)
+    rounding = 1e-5 * distances[:, :1] + (1e-4 * calibrated if calibrated < np.inf else 0)
+    tied = (distances[:, 1:2] - distances[:, :1] <= rounding).any(axis=1)
     return limits, (distances[:, 0] < limits) & ~tied
 
 

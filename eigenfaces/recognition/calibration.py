@@ -36,33 +36,36 @@ def calibrate(
     prior, verify_prior = matcher.prior_thresholds(rate)
     twins = _twins(gallery)
 
-    def threshold_without(doubtful: list[int]) -> tuple[float, np.ndarray]:
-        sound = ~np.isin(trials.rows, doubtful) & ~np.isin(trials.nearest, doubtful)
-        strangers = trials.remoteness[trials.stranger & sound]
+    def threshold_without(confused: dict[int, int]) -> tuple[float, np.ndarray]:
+        pairs = [(labels[row], labels[other]) for row, other in confused.items()]
+        codes = [a * people + b for pair in pairs for a, b in (pair, pair[::-1])]
+        sound = ~np.isin(labels[trials.rows] * people + labels[trials.nearest], codes)
+        strangers = trials.stranger & sound
         # A stranger met only part of the gallery in a fold, and will meet all of it.
-        return _blend(strangers, rate * (FOLDS - 1) / FOLDS, prior, people), strangers
+        share = rate * (FOLDS - 1) / FOLDS
+        return blend(trials.remoteness[strangers], share, prior, people), strangers
 
-    # A mislabelled photo is a stranger who matches all too well, and would spoil the threshold.
-    misnamed = _misnamed(trials, labels, threshold_without(list(twins))[0])
-    threshold, strangers = threshold_without([*twins, *misnamed])
+    # A mislabelled photo makes two people match all too well, which would spoil the threshold.
+    misnamed = _misnamed(trials, labels, max(threshold_without(twins)[0], prior))
+    threshold, strangers = threshold_without(misnamed | twins)
     suspects = [
         Suspect(gallery.names[row], gallery.examples[row], gallery.names[other], row in twins)
         for row, other in sorted((misnamed | twins).items())
     ]
 
-    known = ~trials.stranger
+    known, named = ~trials.stranger, (trials.remoteness < threshold) & ~trials.barred
     right = labels[trials.nearest[known]] == labels[trials.rows[known]]
     estimate = Estimate(
         accuracy=_share(right) if people > 1 else None,
-        known_accepted=_share(right & (trials.remoteness[known] < threshold)),
-        false_accept=_share(strangers < threshold),
+        known_accepted=_share(right & named[known]),
+        false_accept=_share(named[strangers]),
         known_photos=len(right),
-        stranger_photos=len(strangers),
+        stranger_photos=int(strangers.sum()),
         from_prior=people < FEWEST_PEOPLE,
     )
     pairs = trials.impostor_pairs[trials.impostor_pairs > 0]
     verify_threshold = min(
-        _blend(pairs, rate, verify_prior, people), matcher.VERIFY_SLACK * verify_prior
+        blend(pairs, rate, verify_prior, people), matcher.VERIFY_SLACK * verify_prior
     )
     return Calibration(threshold, verify_threshold, estimate, suspects)
 
@@ -73,7 +76,7 @@ def threshold_for(distances: np.ndarray, rate: float) -> float:
     A few hundred values say little about their lowest hundredth, so an exponential tail is fitted
     to the logarithms of the nearest fifth. Real tails fall off faster, which errs on the safe side.
     """
-    ordered = np.sort(np.minimum(distances[distances > 0], 1e30))
+    ordered = np.sort(distances[distances > 0])
     if len(ordered) == 0:
         return 0.0
     observed = float(ordered[int(rate * len(ordered))])
@@ -84,15 +87,15 @@ def threshold_for(distances: np.ndarray, rate: float) -> float:
     return float(ordered[count]) * (rate / _TAIL) ** scale
 
 
-def _blend(distances: np.ndarray, rate: float, prior: float, people: int) -> float:
+def blend(distances: np.ndarray, rate: float, prior: float, people: int) -> float:
     """Between the prior and what was measured, by how much there was to measure."""
-    finite = distances[np.isfinite(distances)]
-    if len(finite) <= _TAIL * len(distances):
+    distances = distances[np.isfinite(distances)]
+    if len(distances) == 0:
         return prior
     if people < FEWEST_PEOPLE:
         # So few can prove the prior too loose, but too strict only by a wide margin.
-        nearest = float(np.quantile(finite, rate, method="lower"))
-        doubt = 1.25 / min(len(finite) / 2, people + 1) if people > 2 else 1
+        nearest = float(np.quantile(distances, rate, method="lower"))
+        doubt = 1.25 / min(len(distances) / 2, people + 1) if people > 2 else 1
         return max(min(prior, nearest), nearest * (1 - doubt) * min(rate / 0.01, 1) ** 0.1)
     measured = threshold_for(distances, rate)
     worth = min(len(distances), _WORTH_OF_A_PERSON * people)
@@ -101,9 +104,12 @@ def _blend(distances: np.ndarray, rate: float, prior: float, people: int) -> flo
 
 
 def _misnamed(trials: Trials, labels: np.ndarray, threshold: float) -> dict[int, int]:
-    """Photos that got another's name though their own person was enrolled, and whose."""
-    wrong = ~trials.stranger & (labels[trials.nearest] != labels[trials.rows])
-    wrong &= trials.remoteness < _CLEARLY * threshold
+    """Photos that clearly match another person, and better than their own; and whose photo."""
+    own = labels[trials.nearest] == labels[trials.rows]
+    to_own = np.zeros(len(labels))  # stays 0 for a photo without companions, which cannot be told
+    to_own[trials.rows[~trials.stranger]] = np.where(own, trials.remoteness, np.inf)[~trials.stranger]
+    limit = np.minimum(to_own[trials.rows], _CLEARLY * threshold)
+    wrong = ~own & ~trials.barred & (trials.remoteness < limit)
     return dict(zip(trials.rows[wrong].tolist(), trials.nearest[wrong].tolist(), strict=True))
 
 

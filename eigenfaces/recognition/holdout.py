@@ -1,6 +1,7 @@
 """Trials of a gallery against itself: hold some people and photos out, and ask who they are."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -25,49 +26,57 @@ class Trials(NamedTuple):
     stranger: np.ndarray  # (m,) whether its whole person was held out
     nearest: np.ndarray  # (m,) the row of the photo that it was matched with
     remoteness: np.ndarray  # (m,)
+    barred: np.ndarray  # (m,) whether it would get no name, however near
     impostor_pairs: np.ndarray  # distances between photos of different people
 
 
 def hold_out(matcher: Matcher, vectors: Vectors, settings: Settings, progress: Progress) -> Trials:
     """Try each photo once as a stranger's, and once as a known person's if it has companions."""
-    labels, n = matcher.labels, len(matcher.labels)
-    parts = [Trials(*(np.zeros(0, kind) for kind in (np.intp, bool, np.intp, float, float)))]
-    tried = 0
+    labels = matcher.labels
     fewest = 1 if settings.method == "classic" else 2  # people that a learned metric needs
+    parts = [Trials(*(np.zeros(0, kind) for kind in (np.intp, bool, np.intp, float, bool, float)))]
+    tried = 0
     for number, (kept, held) in enumerate(_folds(matcher, fewest)):
         progress("Setting the threshold", number, FOLDS)
-        held = held[:: -(-len(held) // (2 * _ENOUGH))]
-        # A PCA that keeps every component gains nothing by seeing a photo, and neither, to speak
-        # of, does the coarse PCA of many photos' pixels. Names reach the metric alone.
-        lossless = len(matcher.space.variances) >= n - 1
-        affordable = settings.method == "robust" or n <= _MOST_PIXELS_REFITTED
-        refit = affordable and not lossless and tried < _ENOUGH_REFITTED
-        if refit:
-            fold = matcher.fit(
-                vectors[kept], np.unique(labels[kept], return_inverse=True)[1], settings
-            )
-        else:
-            fold = matcher.restricted(kept)
-        rankings = [
+        held = _thinned(held, 2 * _ENOUGH)
+        refit = tried < _ENOUGH_REFITTED and _needs_own_pca(matcher, settings)
+        fold = _refitted(matcher, vectors, kept, settings) if refit else matcher.restricted(kept)
+        ranking = Ranking.joined(
             fold.rank(vectors[rows][:], 1) if refit else _rank_own(matcher, fold, vectors, rows)
             for rows in np.split(held, range(_PROBES_AT_ONCE, len(held), _PROBES_AT_ONCE))
-        ]
-        stranger = ~np.isin(labels[held], labels[kept])
-        paired = held[:: -(-len(held) // _PAIRED)]
-        different = labels[paired][:, None] < labels[paired]
-        parts.append(
-            Trials(
-                held,
-                stranger,
-                kept[np.concatenate([ranking.photos[:, 0] for ranking in rankings])],
-                np.concatenate([ranking.remoteness for ranking in rankings]),
-                fold.between(vectors[paired][:])[different],
-            )
         )
+        stranger = ~np.isin(labels[held], labels[kept])
+        remoteness = np.hypot(ranking.distances[:, 0], ranking.outside)
+        paired = _thinned(held, _PAIRED)
+        pairs = fold.between(vectors[paired][:])[labels[paired][:, None] < labels[paired]]
+        nearest = kept[ranking.photos[:, 0]]
+        parts.append(Trials(held, stranger, nearest, remoteness, ranking.barred, pairs))
         tried += int(stranger.sum())
         if tried >= _ENOUGH:
             break
     return Trials(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _needs_own_pca(matcher: Matcher, settings: Settings) -> bool:
+    """A PCA that keeps every component gains nothing by seeing a photo. Nor, to speak of, does
+    the coarse PCA of many photos' pixels; sharing it only makes the threshold a little stricter."""
+    n = len(matcher.labels)
+    assert matcher.residuals is not None
+    lossless = matcher.residuals.max() <= 1e-4 * matcher.space.total_variance
+    return not lossless and (settings.method == "robust" or n <= _MOST_PIXELS_REFITTED)
+
+
+def _refitted(matcher: Matcher, vectors: Vectors, kept: np.ndarray, settings: Settings) -> Matcher:
+    k = len(matcher.space.variances)
+    if settings.method != "robust":  # or its photos would lie nearer to face space than ours do
+        k = round(k * len(kept) / len(matcher.labels))
+    settings = replace(settings, components=max(k, 1), variance=None, min_eigenvalue=None)
+    labels = np.unique(matcher.labels[kept], return_inverse=True)[1]
+    return matcher.fit(vectors[kept], labels, settings)
+
+
+def _thinned(rows: np.ndarray, most: int) -> np.ndarray:
+    return rows[:: -(-len(rows) // most)]
 
 
 def _rank_own(matcher: Matcher, fold: Matcher, vectors: Vectors, rows: np.ndarray) -> Ranking:

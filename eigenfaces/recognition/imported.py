@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from eigenfaces.pca import Subspace
-from eigenfaces.recognition.calibration import FEWEST_PEOPLE, _blend
+from eigenfaces.recognition.calibration import FEWEST_PEOPLE, blend
 from eigenfaces.recognition.gallery import Gallery
 from eigenfaces.recognition.matching import squared_distances
 from eigenfaces.recognition.pixels import PixelMatcher
@@ -25,12 +25,12 @@ def imported_state(
     between = _between_people(space.scores, gallery.labels)
     prior, verify_prior = matcher.prior_thresholds(rate)
     if threshold is None:
-        threshold = _blend(between.min(axis=1), rate, prior, people)
+        threshold = blend(between.min(axis=1), rate, prior, people)
         # Face space was fitted to these photos, so a stranger's projection loses more than theirs
         # did and lands nearer. Only the stranger's larger residual makes up for that.
         matcher = replace(matcher, residuals=np.full(len(gallery), _typical_residual(space)))
     verify_threshold = min(
-        _blend(between[between < np.inf], rate, verify_prior, people),
+        blend(between[between < np.inf], rate, verify_prior, people),
         matcher.VERIFY_SLACK * verify_prior,
     )
     estimate = Estimate(from_prior=people < FEWEST_PEOPLE)

@@ -1,6 +1,7 @@
 """What the methods' matchers share: a face space, and the nearest people in it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
@@ -17,18 +18,22 @@ class Ranking(NamedTuple):
 
     photos: np.ndarray  # (m, t) the row of each person's nearest photo
     distances: np.ndarray  # (m, t)
-    outside: np.ndarray  # (m,) what the distance leaves out; infinite if no match is possible
+    outside: np.ndarray  # (m,) the part of the distance to the nearest that face space leaves out
+    barred: np.ndarray  # (m,) too unlike the nearest to match, whatever the threshold
+
+    @classmethod
+    def joined(cls, batches: Iterable["Ranking"]) -> "Ranking":
+        return cls(*map(np.concatenate, zip(*batches, strict=True)))
 
     @property
     def remoteness(self) -> np.ndarray:
         """(m,) what the stranger test judges: the distance inside and outside face space."""
-        return np.hypot(self.distances[:, 0], self.outside)
+        return np.where(self.barred, np.inf, np.hypot(self.distances[:, 0], self.outside))
 
     def thresholds(self, limit: float) -> np.ndarray:
         """(m,) how much of a limit on the remoteness is left for the distance."""
-        if limit == np.inf:
-            return np.full(len(self.outside), limit)
-        return np.sqrt(np.maximum(limit**2 - self.outside**2, 0))
+        left = np.sqrt(np.maximum(limit**2 - self.outside**2, 0))
+        return np.where(self.barred & (limit < np.inf), 0, left)
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ class Matcher(ABC):
         ranking = self.nearest(scores, residuals, top)
         # A face that explains the probe no better than a blank does is no match, however near.
         offsets = scores - self.space.scores[ranking.photos[:, 0]]
-        ranking.outside[np.vecdot(offsets, offsets) + residuals >= from_blank] = np.inf
+        ranking.barred[np.vecdot(offsets, offsets) + residuals >= from_blank] = True
         return ranking
 
     @abstractmethod

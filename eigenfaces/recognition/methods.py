@@ -1,5 +1,6 @@
 """The methods differ in two things: the vector of a crop, and the matcher."""
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, TypeAlias, Union
 
@@ -10,6 +11,7 @@ from eigenfaces.parallel import Progress, in_batches, no_progress
 from eigenfaces.recognition.matching import Matcher
 from eigenfaces.recognition.pixels import PixelMatcher
 from eigenfaces.recognition.robust import RobustMatcher
+from eigenfaces.recognition.settings import Settings
 
 if TYPE_CHECKING:
     from eigenfaces.recognition.stored_rows import StoredRows
@@ -21,6 +23,10 @@ MOST_IN_MEMORY = 12_000  # feature vectors
 
 def matcher_class(method: str) -> type[Matcher]:
     return RobustMatcher if method == "robust" else PixelMatcher
+
+
+def vector_length(settings: Settings) -> int:
+    return LENGTH if settings.method == "robust" else math.prod(settings.size or ())
 
 
 def probe_vectors(crops: np.ndarray, method: str) -> np.ndarray:

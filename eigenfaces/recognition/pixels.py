@@ -75,7 +75,7 @@ class PixelMatcher(Matcher):
         if self.whitening is not None:  # strangers differ in ways that no known people do
             offsets = (scores - self.space.scores[photos[:, 0]]) @ self.whitening
             outside += np.maximum(np.vecdot(offsets, offsets) - distances[:, 0] ** 2, 0)
-        return Ranking(photos, distances, np.sqrt(outside))
+        return Ranking(photos, distances, np.sqrt(outside), np.zeros(len(scores), bool))
 
     def from_blank(self, vectors: np.ndarray) -> np.ndarray:
         contrast = vectors.astype(np.float32)

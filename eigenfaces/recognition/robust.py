@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from eigenfaces.images.features import mirrored
+from eigenfaces.images.features import mirrored, widened
 from eigenfaces.linalg.centred import Rows
 from eigenfaces.pca import principal_components
 from eigenfaces.recognition.matching import (
@@ -22,10 +22,10 @@ from eigenfaces.recognition.settings import Settings
 DEFAULT_COMPONENTS = 600
 
 # The scatter that the metric discounts, beside how each person's photos differ:
-_MIRROR_WEIGHT = 0.27  # how a face differs from its mirror image, for those with few photos
-_BETWEEN_WEIGHT = 0.1  # how people differ, since traits that many share tell little
+_VIEWS = {mirrored: 0.27, widened: 0.5}  # how a photo differs from made-up views, weighted
+_BETWEEN_WEIGHT = 0.15  # how people differ, since traits that many share tell little
 _RIDGE = 3e-4  # of the total scatter
-_FEW_PHOTOS, _MOST_MIRRORS = 2, 300
+_FEW_PHOTOS, _MOST_MADE_UP = 2, 200  # who gets made-up views, and how many people at most
 
 # Built-in thresholds for 1% of strangers, and how far they move for each factor e in that rate.
 _PRIOR_COSINE, _PRIOR_PLAIN = (0.745, 0.03), (0.85, 0.025)
@@ -38,48 +38,52 @@ class RobustMatcher(Matcher):
     the gallery. A lone person has no such middle, so there it is the plain distance to their mean.
     Either way an unrelated face lies at about 1."""
 
-    ARRAYS: ClassVar = ("residuals", "asymmetries", "templates")
+    ARRAYS: ClassVar = ("residuals", "made_up", "templates")
     SAVED_AS: ClassVar = np.float16  # is plenty, and halves the file
     VERIFY_SLACK: ClassVar = 1.03
 
-    asymmetries: np.ndarray  # (people, k) a mean less its mirror image; zero if that is not needed
+    made_up: np.ndarray  # (views, people, k) how made-up views differ from a photo; or zeros
     templates: np.ndarray  # (people, k) unit vectors
 
     @classmethod
     def fit(cls, vectors: Rows, labels: np.ndarray, settings: Settings) -> Self:
+        # People with few photos cannot show how they vary, so made-up views stand in.
         n, counts = len(labels), np.bincount(labels)
-        sparse = np.flatnonzero(counts <= _FEW_PHOTOS)[:_MOST_MIRRORS]
+        sparse = np.flatnonzero(counts <= _FEW_PHOTOS)[:_MOST_MADE_UP]
         if not isinstance(vectors, np.ndarray):
             sparse = sparse[:0]  # a gallery that is streamed shows enough variation by itself
         firsts = np.searchsorted(labels, sparse)
         rows = vectors
         if isinstance(vectors, np.ndarray) and len(sparse):
-            rows = np.vstack([vectors, mirrored(vectors[firsts])])
+            views = [view(vectors[firsts]) for view in _VIEWS]
+            rows = np.vstack([vectors, *views], dtype=vectors.dtype)
         choice = settings.choice_of_k(DEFAULT_COMPONENTS)
         space = principal_components(rows, dtype=np.float32, **choice)
 
-        asymmetries = np.zeros((len(counts), len(space.variances)), np.float32)
-        asymmetries[sparse] = (space.scores[firsts] - space.scores[n:]) / counts[sparse, None]
+        k = len(space.variances)
+        changes = space.scores[n:].reshape(len(_VIEWS), len(sparse), k) - space.scores[firsts]
+        made_up = np.zeros((len(_VIEWS), len(counts), k), np.float32)
+        made_up[:, sparse] = changes * np.reshape([*_VIEWS.values()], (-1, 1, 1)) / counts[sparse, None]
         rounded = space.components.astype(cls.SAVED_AS).astype(np.float32)
         space = replace(space, components=rounded, scores=space.scores[:n])
-        unlearned = cls(space, labels, residuals_of(vectors, space), asymmetries, asymmetries)
+        unlearned = cls(space, labels, residuals_of(vectors, space), made_up, made_up[0])
         return unlearned.relearned(slice(None))
 
     def relearned(self, people: np.ndarray | slice) -> Self:
         """A template is S⁻¹(mean − middle): what sets a person apart, with the directions in
         which the scatter S says that faces vary anyway turned down."""
         k = len(self.space.variances)
-        asymmetries = np.ascontiguousarray(self.asymmetries[people, :k])
+        made_up = self.made_up[:, people, :k]
         offsets = self.means - self._middle
         between = offsets * np.sqrt(self.counts, dtype=np.float32)[:, None]
         scatter = self.within_scatter()
         total = np.trace(scatter) + np.vdot(between, between)
-        others = np.vstack([_MIRROR_WEIGHT * asymmetries, _BETWEEN_WEIGHT**0.5 * between])
+        others = np.vstack([*made_up, _BETWEEN_WEIGHT**0.5 * between])
         scatter += others.T @ others
         scatter[np.diag_indices(k)] += _RIDGE * total or 1
         templates = np.linalg.solve(scatter, offsets.T).T
         templates /= np.maximum(np.linalg.norm(templates, axis=1, keepdims=True), 1e-30)
-        return replace(self, asymmetries=asymmetries, templates=templates.astype(np.float32))
+        return replace(self, made_up=made_up, templates=templates.astype(np.float32))
 
     def nearest(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
         centred = scores - self._middle
@@ -90,14 +94,14 @@ class RobustMatcher(Matcher):
         people = smallest(to_people, top)
         photos = self.nearest_photos(people, self._photo_squares - 2 * scores @ self.space.scores.T)
 
-        outside = np.zeros(len(scores))
+        barred = np.zeros(len(scores), bool)
         if 1 < len(self.templates) < _FEW_PEOPLE:
             # A stranger who merely shares one person's camera or light is far from all of them.
             offsets = scores - self.means[people[:, 0]]
             plain = _plain(np.vecdot(offsets, offsets) + residuals, self.counts[people[:, 0]])
-            outside[plain > _PLAIN_LIMIT] = np.inf
+            barred = plain > _PLAIN_LIMIT
         distances = np.take_along_axis(to_people, people, 1).astype(np.float64)
-        return Ranking(photos, np.maximum(distances, 0), outside)
+        return Ranking(photos, np.maximum(distances, 0), np.zeros(len(scores)), barred)
 
     def from_blank(self, vectors: np.ndarray) -> np.ndarray:
         vectors = vectors.astype(np.float32)

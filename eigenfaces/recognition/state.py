@@ -14,7 +14,7 @@ from eigenfaces.pca import Subspace
 from eigenfaces.recognition.archive import Archive, write_archive
 from eigenfaces.recognition.gallery import Gallery
 from eigenfaces.recognition.matching import Matcher
-from eigenfaces.recognition.methods import Vectors, matcher_class, vectors_of
+from eigenfaces.recognition.methods import Vectors, matcher_class, vector_length, vectors_of
 from eigenfaces.recognition.records import Estimate, Suspect
 from eigenfaces.recognition.settings import Settings
 
@@ -111,18 +111,15 @@ def _parse(archive: Archive) -> State:
     if kind.SAVED_AS:
         space = replace(space, components=space.components.astype(np.float32))
     arrays = dict.fromkeys(kind.ARRAYS) | {n: archive[n] for n in kind.ARRAYS if n in archive}
-    k = len(space.variances)
-    if not (
-        names == sorted(names)
-        and len(gallery.examples) == len(names)
-        and space.scores.shape == (len(names), k)
-        and space.components.shape == (k, len(space.mean))
-    ):
+    matcher = kind(space, gallery.labels, **arrays)
+    if names != sorted(names) or not len(gallery.examples) == len(space.scores) == len(names):
         raise _inconsistent(archive.path)
+    # Arrays whose shapes disagree fail here, rather than in the middle of a user's batch.
+    matcher.rank(np.zeros((1, vector_length(settings)), np.uint8), 2)
     return State(
         settings,
         gallery,
-        kind(space, gallery.labels, **arrays),  # type: ignore[arg-type]
+        matcher,
         math.inf if header["threshold"] is None else float(header["threshold"]),
         float(header["verify_threshold"]),
         Estimate(**header["estimate"]),
