@@ -34,9 +34,9 @@ __all__ = [
     "UnreadableImageError",
     "Verification",
     "editing",
+    "evaluate",
     "export_opencv",
     "import_opencv",
-    "evaluate",
     "load",
     "train",
 ]

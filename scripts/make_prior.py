@@ -30,7 +30,8 @@ def main() -> None:
     from datasets import orl
 
     paths = sorted((options.orl or orl.fetch()).glob("s*/[1-5].pgm"))
-    np.savez(options.output, **learn_prior([decode(path).pixels for path in paths]))
+    prior = learn_prior([decode(path).pixels for path in paths])
+    np.savez(options.output, allow_pickle=False, **prior)
 
 
 def learn_prior(photos: list[np.ndarray], copies: int = 20) -> dict[str, np.ndarray]:
@@ -127,10 +128,11 @@ def non_faces(
     photos: list[np.ndarray], steps: np.ndarray, count: int, random: np.random.Generator
 ) -> np.ndarray:
     """Looks of things that are no face, after alignment has made the best of them."""
-    patches, poses = [], []
+    patches: list[Patch] = []
+    poses: list[Pose] = []
     while len(patches) < count:
         if random.random() < 0.15:  # skin and hair, but the wrong way up or far too close
-            pixels = np.rot90(photos[random.integers(len(photos))], random.integers(4)).copy()
+            pixels = np.rot90(photos[random.integers(len(photos))], int(random.integers(4))).copy()
             zoom = random.uniform(1.5, 3)
             pixels = cv2.resize(pixels, None, fx=zoom, fy=zoom)
             tries = [Pose(complex(*random.uniform(0.2, 0.8, 2) * pixels.shape[::-1]), 30)]

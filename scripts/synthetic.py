@@ -16,7 +16,7 @@ _LIGHTS = 500
 
 def varied(face: np.ndarray, yaw: float, random: np.random.Generator) -> tuple[np.ndarray, complex]:
     """The upright face, turned by `yaw`, and perhaps relit, blurred and cropped; and its centre."""
-    image = face.astype(np.float32)
+    image: np.ndarray = face.astype(np.float32)
     if random.random() < 0.5:
         outside = (np.abs(_X / 0.88) ** 2.4 + np.abs(_Y / 1.2) ** 3 - 1) * 6
         image += (clutter(SIDE, random) - image) * outside.clip(0, 1).astype(np.float32)
@@ -80,7 +80,7 @@ def _shading(light: int) -> np.ndarray:
 
 def clutter(side: int, random: np.random.Generator) -> np.ndarray:
     """A square of overlapping shapes, strokes, letters or clouds, as uint8."""
-    image = np.full((side, side), random.integers(256), np.uint8)
+    image: np.ndarray = np.full((side, side), random.integers(256), np.uint8)
     kind = random.choice(["shapes", "shapes", "shapes", "strokes", "letters", "clouds"])
     for _ in range(0 if kind == "clouds" else int(2 ** random.uniform(1, 7))):
         x, y, far_x, far_y = random.integers(0, side, 4).tolist()

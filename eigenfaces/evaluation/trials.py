@@ -17,7 +17,7 @@ from eigenfaces.recognition.answers import verdicts
 from eigenfaces.recognition.gallery import Gallery
 from eigenfaces.recognition.intake import BATCH, crop_size, digest
 from eigenfaces.recognition.matching import Matcher, Ranking
-from eigenfaces.recognition.methods import vectors_of
+from eigenfaces.recognition.methods import Vectors, vectors_of
 from eigenfaces.recognition.settings import Settings
 from eigenfaces.recognition.state import learn
 
@@ -112,7 +112,8 @@ def run_trials(
 
     first, folds = trials[0], len(plan.folds) if plan.cross_validated else 0
     for (size, detect), work in sharing.items():
-        crops, vectors, vectors_for = None, np.zeros(0), None
+        crops, vectors_for = None, None
+        vectors: Vectors = np.zeros(0)
         for trial, fold in work:
             if trial.error:
                 continue
@@ -137,7 +138,7 @@ def run_trials(
 
 
 def _test(
-    trial: Trial, plan: Plan, fold: Fold, crops: Crops, vectors: np.ndarray, vary_k: bool
+    trial: Trial, plan: Plan, fold: Fold, crops: Crops, vectors: Vectors, vary_k: bool
 ) -> None:
     rows = crops.learned(fold.train)
     photos = [plan.photos[row] for row in rows]
@@ -180,7 +181,7 @@ def _test(
         trial.right_by_k.append(counts)
 
 
-def _rank(matcher: Matcher, vectors: np.ndarray, top: int) -> Ranking:
+def _rank(matcher: Matcher, vectors: Vectors, top: int) -> Ranking:
     starts = range(0, len(vectors), _PROBES_AT_ONCE)
     batches = [matcher.rank(vectors[start : start + _PROBES_AT_ONCE], top) for start in starts]
     return Ranking.joined(batches)

@@ -49,7 +49,9 @@ def scan(
         while side <= min(largest, 1.25 * min(width, height)):
             scale = _WINDOW / side
             small = resized(small, (max(round(width * scale), 1), max(round(height * scale), 1)))
-            padded = cv2.copyMakeBorder(small, *[_MARGIN] * 4, cv2.BORDER_REPLICATE)
+            padded = cv2.copyMakeBorder(
+                small, _MARGIN, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_REPLICATE
+            )
             limit = round(min(largest * scale, 2 * _WINDOW - 1))
             boxes = classifier.detectMultiScale(
                 padded, 2 ** (1 / levels), 0, maxSize=(limit, limit)
@@ -72,10 +74,12 @@ def _merged(windows: list[tuple[float, float, float]]) -> list[Square]:
             reach = 0.3 * max(side, mean.side)
             if max(abs(x - mean.x), abs(y - mean.y), 0.7 * abs(side - mean.side)) < reach:
                 votes = mean.votes + 1
-                moved = (
-                    old + (new - old) / votes for old, new in zip(mean, (x, y, side), strict=False)
+                groups[index] = Square(
+                    mean.x + (x - mean.x) / votes,
+                    mean.y + (y - mean.y) / votes,
+                    mean.side + (side - mean.side) / votes,
+                    votes,
                 )
-                groups[index] = Square(*moved, votes)
                 break
         else:
             groups.append(Square(x, y, side, 1))

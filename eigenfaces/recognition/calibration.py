@@ -107,7 +107,8 @@ def _misnamed(trials: Trials, labels: np.ndarray, threshold: float) -> dict[int,
     """Photos that clearly match another person, and better than their own; and whose photo."""
     own = labels[trials.nearest] == labels[trials.rows]
     to_own = np.zeros(len(labels))  # stays 0 for a photo without companions, which cannot be told
-    to_own[trials.rows[~trials.stranger]] = np.where(own, trials.remoteness, np.inf)[~trials.stranger]
+    known = ~trials.stranger
+    to_own[trials.rows[known]] = np.where(own, trials.remoteness, np.inf)[known]
     limit = np.minimum(to_own[trials.rows], _CLEARLY * threshold)
     wrong = ~own & ~trials.barred & (trials.remoteness < limit)
     return dict(zip(trials.rows[wrong].tolist(), trials.nearest[wrong].tolist(), strict=True))

@@ -62,8 +62,9 @@ class RobustMatcher(Matcher):
 
         k = len(space.variances)
         changes = space.scores[n:].reshape(len(_VIEWS), len(sparse), k) - space.scores[firsts]
+        weights = np.reshape([*_VIEWS.values()], (-1, 1, 1)) / counts[sparse, None]
         made_up = np.zeros((len(_VIEWS), len(counts), k), np.float32)
-        made_up[:, sparse] = changes * np.reshape([*_VIEWS.values()], (-1, 1, 1)) / counts[sparse, None]
+        made_up[:, sparse] = changes * weights
         rounded = space.components.astype(cls.SAVED_AS).astype(np.float32)
         space = replace(space, components=rounded, scores=space.scores[:n])
         unlearned = cls(space, labels, residuals_of(vectors, space), made_up, made_up[0])
