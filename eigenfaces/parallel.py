@@ -1,8 +1,11 @@
 """Run batches of per-image work on all cores, in order and in bounded memory."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ContextDecorator
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union
 
 if TYPE_CHECKING:
@@ -15,6 +18,10 @@ Result = TypeVar("Result")
 Progress: TypeAlias = Callable[[str, int, int], None]
 
 MOST_WORKERS = 8  # beyond this the interpreter lock is the limit
+
+# Once glibc has freed a block this large, it keeps smaller ones for reuse, where it would
+# otherwise hand each batch's arrays back to the system and fault them in again.
+bytes(24 << 20)
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -36,17 +43,45 @@ def in_batches(work: Callable[[Items], Result], items: Items, batch_size: int) -
 
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    from threadpoolctl import threadpool_limits
-
     pool = ThreadPoolExecutor(workers)
     pending: deque[Future[Result]] = deque()
     try:
-        with threadpool_limits(1, "blas"):
-            for batch in batches:
-                pending.append(pool.submit(work, batch))
-                if len(pending) > 2 * workers:
-                    yield pending.popleft().result()
-            while pending:
+        for batch in batches:
+            pending.append(pool.submit(one_blas_thread(work), batch))
+            if len(pending) > 2 * workers:
                 yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+class _OneBlasThread(ContextDecorator):
+    """Small products gain nothing from BLAS's threads, which then spin on the cores that we need.
+
+    The setting is global, so it is restored when the last of our threads leaves.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._users = threading.Lock(), 0
+
+    @cached_property
+    def _libraries(self) -> Any:
+        from threadpoolctl import ThreadpoolController
+
+        return ThreadpoolController()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._users == 0:
+                self._limit = self._libraries.limit(limits=1, user_api="blas")
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if self._users == 0:
+                self._limit.restore_original_limits()
+
+
+one_blas_thread = _OneBlasThread()

@@ -37,8 +37,8 @@ def run(options: argparse.Namespace) -> int:
             'serve needs the extra "web"; in the project\'s folder, run: pip install ".[web]"'
         )
     import numpy as np
-    from threadpoolctl import threadpool_limits
 
+    from eigenfaces.parallel import one_blas_thread
     from eigenfaces.web.app import create_app
     from eigenfaces.web.served import ServedModel
     from eigenfaces.web.server import listen, make_server, url_of
@@ -59,7 +59,7 @@ def run(options: argparse.Namespace) -> int:
 
             threading.Thread(target=webbrowser.open, args=[url_of(listener)], daemon=True).start()
         # Between frames, idle BLAS threads would spin on the cores that the browser needs.
-        with threadpool_limits(1, "blas"):
+        with one_blas_thread:
             server.run([listener])
     return 0
 

@@ -11,11 +11,11 @@ import numpy as np
 from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.evaluation.plan import Plan
 from eigenfaces.evaluation.splits import Fold
-from eigenfaces.images.crops import Size, cut
+from eigenfaces.images.crops import BATCH, Size, cut
 from eigenfaces.parallel import Progress, in_batches
 from eigenfaces.recognition.answers import verdicts
 from eigenfaces.recognition.gallery import Gallery
-from eigenfaces.recognition.intake import BATCH, crop_size, digest
+from eigenfaces.recognition.intake import crop_size, digest
 from eigenfaces.recognition.matching import Matcher, Ranking
 from eigenfaces.recognition.methods import Vectors, vectors_of
 from eigenfaces.recognition.settings import Settings

@@ -1,17 +1,21 @@
 """From images to crops of one size: the whole frame, or each face found and aligned."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.images.decode import ImageInput, Picture, decode, upright_size
+from eigenfaces.images.filters import resampled
 
 Size = tuple[int, int]  # width, height
 Box = tuple[int, int, int, int]  # x, y, width, height
 
 FACE_SIZE = (64, 72)
+BATCH = 48  # images to `cut` at once
+_MOST_HELD = 2**21  # pixels that wait to be cut together
 _LARGEST_KEPT = 2**17  # pixels; frames beyond this are reduced
 _REDUCED = 2**15
 _SEARCH_SIDE = 1200  # faces are looked for in a copy whose shorter side is at least this
@@ -20,6 +24,11 @@ _SEARCH_SIDE = 1200  # faces are looked for in a copy whose shorter side is at l
 class Crop(NamedTuple):
     pixels: np.ndarray  # uint8 (height, width)
     box: Box | None  # in the full upright image; None if no face was found and this is the frame
+
+    @property
+    def is_blank(self) -> bool:
+        levels = self.pixels.tobytes()
+        return not levels.lstrip(levels[:1])
 
 
 def cut(
@@ -32,20 +41,26 @@ def cut(
 ) -> list[list[Crop] | UnreadableImageError]:
     """For each image, at least one crop, the most prominent face first, or why it is unreadable."""
     shortest_side = (None if min_face else _SEARCH_SIDE) if detect else max(size)
-    decoded: list[Picture | UnreadableImageError] = []
-    for image in images:
+    crops: list = [None] * len(images)
+    waiting: dict[int, Picture] = {}
+    held = 0
+    for index, image in enumerate(images):
         try:
-            decoded.append(decode(image, shortest_side=shortest_side))
+            waiting[index] = decode(image, shortest_side=shortest_side)
+            held += waiting[index].pixels.size
         except UnreadableImageError as error:
-            decoded.append(error)
-    pictures = [each for each in decoded if isinstance(each, Picture)]
-    if detect:
-        from eigenfaces.images.faces import crop_faces
+            crops[index] = error
+        if held > _MOST_HELD or index == len(images) - 1:
+            if detect:
+                from eigenfaces.images.faces import crop_faces
 
-        crops = iter(crop_faces(pictures, size, every_face, min_face))
-    else:
-        crops = ([_whole_frame(picture, size)] for picture in pictures)
-    return [next(crops) if isinstance(each, Picture) else each for each in decoded]
+                found = crop_faces(list(waiting.values()), size, every_face, min_face)
+            else:
+                found = _whole_frames(waiting.values(), size)
+            for place, faces in zip(waiting, found, strict=True):
+                crops[place] = faces
+            waiting, held = {}, 0
+    return crops
 
 
 def common_size(images: Sequence[ImageInput]) -> Size | None:
@@ -63,20 +78,20 @@ def common_size(images: Sequence[ImageInput]) -> Size | None:
     return max(round(width * scale), 2), max(round(height * scale), 2)
 
 
-def _whole_frame(picture: Picture, size: Size) -> Crop:
+def _whole_frames(pictures: Iterable[Picture], size: Size) -> list[list[Crop]]:
     """The largest central part that has the shape of `size`, so that nothing is stretched."""
-    pixels = picture.pixels
-    if pixels.shape != size[::-1]:
-        from PIL import Image
+    crops = []
+    for (shape, full_size), alike in groupby(pictures, lambda p: (p.pixels.shape, p.size)):
+        x, y, width, height = _central_part(shape[::-1], size)
+        parts = np.stack([picture.pixels[y : y + height, x : x + width] for picture in alike])
+        if (width, height) != size:
+            parts = (resampled(parts, size) + 0.5).astype(np.uint8)
+        box = _central_part(full_size, size)
+        crops += [[Crop(part, box)] for part in parts]
+    return crops
 
-        x, y, width, height = _central_part(pixels.shape[::-1], size)
-        part = (x, y, x + width, y + height)
-        pixels = np.asarray(Image.fromarray(pixels).resize(size, Image.Resampling.BILINEAR, part))
-    x, y, width, height = map(round, _central_part(picture.size, size))
-    return Crop(pixels, (x, y, width, height))
 
-
-def _central_part(frame: Sequence[int], shape: Size) -> tuple[float, float, float, float]:
+def _central_part(frame: Sequence[int], shape: Size) -> Box:
     scale = min(frame[0] / shape[0], frame[1] / shape[1])
-    width, height = min(shape[0] * scale, frame[0]), min(shape[1] * scale, frame[1])
-    return (frame[0] - width) / 2, (frame[1] - height) / 2, width, height
+    width, height = (max(round(side * scale), 1) for side in shape)
+    return (frame[0] - width) // 2, (frame[1] - height) // 2, width, height

@@ -87,12 +87,11 @@ def _merged(windows: list[tuple[float, float, float]]) -> list[Square]:
 
 
 def resized(pixels: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """Averaged when much shrunk, or else interpolated."""
-    # Halving has a fast path in OpenCV.
-    while pixels.shape[1] >= 3 * size[0] and min(pixels.shape) >= 64:
-        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    how = cv2.INTER_AREA if pixels.shape[1] > 1.4 * size[0] else cv2.INTER_LINEAR
-    return cv2.resize(pixels, size, interpolation=how)
+    """Halved by averaging while that is possible, and then interpolated: both are fast."""
+    while pixels.shape[1] >= 1.6 * size[0] and min(pixels.shape) >= 2:
+        height, width = pixels.shape
+        pixels = cv2.resize(pixels, (width // 2, height // 2))  # at this ratio, the mean of four
+    return cv2.resize(pixels, size)
 
 
 @contextmanager

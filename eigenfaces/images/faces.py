@@ -15,7 +15,7 @@ from eigenfaces.images.proposals import Proposal
 _SMALL, _SMALLEST = 1 / 10, 1 / 40  # of the shorter side: looked for always, and if need be
 _FEWEST_PIXELS = 36, 24  # the same in pixels, for small pictures
 _LONGEST_SCAN = 3000  # in faces end to end, which bounds the work on a very narrow picture
-_PLAINLY = 5.0  # the score of a frame that ends the search
+_PLAINLY, _HARDLY = 4.0, -1.0  # the scores of a frame that ends the search, and is worth a retry
 
 
 class Sighting(NamedTuple):
@@ -86,15 +86,18 @@ def _look_around(pixels: np.ndarray, every_face: bool, min_face: int | None) -> 
     large = max(side * proposals.LARGE, small)
 
     # Trying the frame itself is cheaper than any scan.
-    frame = yield proposals.tight_crop(pixels)
-    if frame[0].score >= _PLAINLY:
+    frame = yield [Proposal(proposals.tight_crop(pixels), _PLAINLY)]
+    if _PLAINLY > frame[0].score > _HARDLY:
+        frame = yield [Proposal(frame[0].pose, _PLAINLY)]
+    if frame[0].passed:
         return frame
     faces = _passed((yield proposals.upright(pixels, large)))
-    if not faces and frame[0].passed:
+    if not faces and frame[0].score > _PLAINLY / 2:
         return frame
     doubtful = frame
+    thorough = bool(faces) or frame[0].score < _last_resort(frame[0], pixels)
     # A turned face in the middle must not lose its place to a bystander who faces the camera.
-    if all(_off_centre(face.pose, pixels) > 0.4 for face in faces):
+    if thorough and all(_off_centre(face.pose, pixels) > 0.4 for face in faces):
         doubtful += yield proposals.difficult(pixels, large)
         faces = _passed(faces + doubtful[1:])
 
@@ -107,7 +110,7 @@ def _look_around(pixels: np.ndarray, every_face: bool, min_face: int | None) -> 
             rest[top : max(int(y + reach), 0), left : max(int(x + reach), 0)] = 128
         faces += _passed((yield proposals.upright(rest, small, 1.1 * large)))
     smallest = max(side * _SMALLEST, _FEWEST_PIXELS[1], floor)
-    if not faces and not min_face and smallest < small:
+    if thorough and not faces and not min_face and smallest < small:
         faces = _passed((yield proposals.upright(pixels, smallest, 1.1 * small)))
     if not faces:
         return [max(doubtful, key=lambda face: face.score - _last_resort(face, pixels))]

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from eigenfaces.images.filters import blur, gaussian_matrix, local_contrast
+from eigenfaces.images.filters import blur, gaussian_matrix, local_contrast, resampled
 
 WAVELENGTHS = (3.8, 5.4, 7.6, 10.7)  # in pixels of a crop that is WIDTH wide
 DIRECTIONS = 8
@@ -25,9 +25,8 @@ def gabor_features(crops: np.ndarray) -> np.ndarray:
     """Vectors (n, LENGTH), float16, of crops (n, height, width) in which 0 means "not seen"."""
     vectors = np.empty((len(crops), LENGTH), np.float16)
     for start in range(0, len(crops), _BATCH):
-        vectors[start : start + _BATCH] = _features(
-            _at_standard_size(crops[start : start + _BATCH])
-        )
+        batch = slice(start, start + _BATCH)
+        vectors[batch] = _features(resampled(crops[batch], (WIDTH, HEIGHT)))
     return vectors
 
 
@@ -42,17 +41,6 @@ def _features(images: np.ndarray) -> np.ndarray:
     maps = np.sqrt(cells, out=cells).reshape(len(images), -1, *GRID)
     # Broad changes across a map come from light, focus and pose. What is local is the person.
     return (maps - 0.9 * blur(maps, _BROAD)).reshape(len(images), LENGTH)
-
-
-def _at_standard_size(crops: np.ndarray) -> np.ndarray:
-    images = crops.astype(np.float32)
-    if (shape := images.shape[1:]) == (HEIGHT, WIDTH):
-        return images
-    rows, columns = (
-        gaussian_matrix(new, old, 0.5 * max(old / new, 1))
-        for new, old in zip((HEIGHT, WIDTH), shape, strict=True)
-    )
-    return rows @ images @ columns.T
 
 
 def mirrored(vectors: np.ndarray) -> np.ndarray:

@@ -1,9 +1,9 @@
-"""Smoothing and contrast normalisation of stacks of small images, as matrix products.
+"""Resampling, smoothing and contrast normalisation of stacks of small images, as matrix products.
 
 A stacked product treats each image alone, so a result never depends on the rest of its batch.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -17,6 +17,27 @@ def gaussian_matrix(outputs: int, inputs: int, sigma: float) -> np.ndarray:
     weights = np.exp(-0.5 * ((np.arange(inputs) - centres) / sigma) ** 2)
     weights[weights < 1e-4] = 0  # or products of tiny weights go subnormal, which is slow
     return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def resampled(images: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """Images (n, height, width) as float32 of another width and height, without aliasing.
+
+    One call does a batch with the interpreter's lock released, where Pillow takes one image a call.
+    """
+    images = images.astype(np.float32)
+    if images.shape[1:] == size[::-1]:
+        return images
+    return _tent_matrix(size[1], images.shape[1]) @ (
+        images @ _tent_matrix(size[0], images.shape[2]).T
+    )
+
+
+@lru_cache(maxsize=16)
+def _tent_matrix(outputs: int, inputs: int) -> np.ndarray:
+    step = inputs / outputs
+    centres = (np.arange(outputs)[:, None] + 0.5) * step - 0.5
+    weights = np.maximum(1 - np.abs(np.arange(inputs) - centres) / max(step, 1), 0)
+    return np.asfortranarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
 
 
 def blur(images: np.ndarray, sigma: float) -> np.ndarray:

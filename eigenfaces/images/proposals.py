@@ -29,11 +29,11 @@ def upright(pixels: np.ndarray, smallest: float, largest: float = math.inf) -> l
     return [Proposal(_pose(square), _needs(square.votes)) for square in squares]
 
 
-def tight_crop(pixels: np.ndarray) -> list[Proposal]:
+def tight_crop(pixels: np.ndarray) -> Pose:
     """A face cut to its brows and chin, which the cascade cannot see as it has no outline."""
     height, width = pixels.shape
     side = min(width, 0.88 * height)
-    return [Proposal(Pose(complex(width / 2, 0.41 * height), 0.76 * side), _UNSUPPORTED)]
+    return Pose(complex(width / 2, 0.41 * height), 0.76 * side)
 
 
 def difficult(pixels: np.ndarray, smallest: float) -> list[Proposal]:

@@ -96,7 +96,7 @@ def verify(state: State, images: Sequence[ImageInput], threshold: float | None) 
         crops.append(found[0])
     labels = describe(images[0]), describe(images[1])
     limit = state.verify_threshold if threshold is None else threshold
-    boxes = tuple(crop.box if np.ptp(crop.pixels) else None for crop in crops)
+    boxes = tuple(None if crop.is_blank else crop.box for crop in crops)
     if None in boxes:
         return Verification(labels, "no_face", False, None, limit, boxes)
     vectors = probe_vectors(np.stack([crop.pixels for crop in crops]), state.settings.method)

@@ -111,7 +111,12 @@ def _misnamed(trials: Trials, labels: np.ndarray, threshold: float) -> dict[int,
     to_own[trials.rows[known]] = np.where(own, trials.remoteness, np.inf)[known]
     limit = np.minimum(to_own[trials.rows], _CLEARLY * threshold)
     wrong = ~own & ~trials.barred & (trials.remoteness < limit)
-    return dict(zip(trials.rows[wrong].tolist(), trials.nearest[wrong].tolist(), strict=True))
+    misnamed: dict[int, int] = {}
+    for trial in sorted(np.flatnonzero(wrong), key=trials.remoteness.__getitem__):
+        row, nearest = int(trials.rows[trial]), int(trials.nearest[trial])
+        if nearest not in misnamed:  # or that photo is the one at fault
+            misnamed.setdefault(row, nearest)
+    return misnamed
 
 
 def _twins(gallery: Gallery) -> dict[int, int]:

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from eigenfaces.errors import InputError, UnreadableImageError
-from eigenfaces.images.crops import FACE_SIZE, Box, Size, common_size, cut
+from eigenfaces.images.crops import BATCH, FACE_SIZE, Box, Size, common_size, cut
 from eigenfaces.images.decode import ImageInput, describe
 from eigenfaces.images.sources import Skipped, clean_name, find_photos
 from eigenfaces.parallel import Progress, in_batches, no_progress
@@ -19,8 +19,6 @@ from eigenfaces.recognition.gallery import Gallery
 from eigenfaces.recognition.settings import Settings
 
 Source: TypeAlias = ImageInput | Iterable[ImageInput]
-
-BATCH = 16
 
 
 class Labelled(NamedTuple):
@@ -112,7 +110,7 @@ def read_gallery(
             intake.skipped.append(
                 Skipped(path, "no face was found (--no-detect takes whole images)")
             )
-        elif found[0].pixels.min() == found[0].pixels.max():
+        elif found[0].is_blank:
             intake.skipped.append(Skipped(path, "blank: every pixel is the same"))
         else:
             crops[len(names)] = found[0].pixels
@@ -143,7 +141,20 @@ def read_gallery(
         kept.append(row)
     intake.learned = len(kept) - first_new
     intake.missing = sorted({photo.name for photo in photos}.difference(names))
-    return Gallery(names, examples, crops).subset(kept), intake
+    kept_crops = _gathered_in_place(crops, kept)
+    return Gallery([names[r] for r in kept], [examples[r] for r in kept], kept_crops), intake
+
+
+def _gathered_in_place(crops: np.ndarray, rows: list[int]) -> np.ndarray:
+    """`crops[rows]`, for distinct rows, without a second copy of them all."""
+    displaced: dict[int, int] = {}  # where a row that was swapped away has gone
+    for place, row in enumerate(rows):
+        while row in displaced:
+            row = displaced.pop(row)
+        if row != place:
+            crops[[place, row]] = crops[[row, place]]
+            displaced[place] = row
+    return crops[: len(rows)]
 
 
 def digest(crop: np.ndarray) -> bytes:

@@ -56,10 +56,12 @@ class Matcher(ABC):
 
     def rank(self, vectors: np.ndarray, top: int) -> Ranking:
         """Project probes (m, d) into face space, and compare them with the gallery there."""
-        centred = vectors - self.space.mean
+        centred = vectors.astype(np.float32)
+        from_blank = self.from_blank(centred)
+        centred -= self.space.mean
         scores = centred @ self.space.components.T
         residuals = np.maximum(np.vecdot(centred, centred) - np.vecdot(scores, scores), 0)
-        return self.rank_projected(scores, residuals, self.from_blank(vectors), top)
+        return self.rank_projected(scores, residuals, from_blank, top)
 
     def rank_projected(
         self, scores: np.ndarray, residuals: np.ndarray, from_blank: np.ndarray, top: int

@@ -16,7 +16,8 @@ import numpy as np
 
 from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.files import FilePath, locked
-from eigenfaces.parallel import Progress, in_batches, no_progress
+from eigenfaces.images.crops import BATCH
+from eigenfaces.parallel import Progress, in_batches, no_progress, one_blas_thread
 from eigenfaces.pca import Subspace, principal_components
 from eigenfaces.recognition import answers
 from eigenfaces.recognition.gallery import Gallery
@@ -98,8 +99,9 @@ class Model:
         _check_threshold(threshold)
         state = self.state
         work = partial(answers.identify, state, top=top, threshold=threshold, min_face=min_face)
-        batch_size = 16 if state.settings.detect else 64
-        return chain.from_iterable(in_batches(work, list(images), batch_size))
+        if state.settings.detect:  # even for one image, since the detector has threads
+            work = one_blas_thread(work)
+        return chain.from_iterable(in_batches(work, list(images), BATCH))
 
     def verify(
         self, first: ImageInput, second: ImageInput, *, threshold: float | None = None

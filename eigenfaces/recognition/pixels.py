@@ -78,9 +78,9 @@ class PixelMatcher(Matcher):
         return Ranking(photos, distances, np.sqrt(outside), np.zeros(len(scores), bool))
 
     def from_blank(self, vectors: np.ndarray) -> np.ndarray:
-        contrast = vectors.astype(np.float32)
-        contrast -= contrast.mean(axis=1, keepdims=True)
-        return np.vecdot(contrast, contrast)
+        vectors = np.asarray(vectors, np.float32)
+        sums = vectors @ np.ones(vectors.shape[1], np.float32)
+        return np.vecdot(vectors, vectors) - sums**2 / vectors.shape[1]  # from its own mean grey
 
     def between(self, vectors: np.ndarray) -> np.ndarray:
         centred = vectors - self.space.mean

@@ -105,7 +105,7 @@ class RobustMatcher(Matcher):
         return Ranking(photos, np.maximum(distances, 0), np.zeros(len(scores)), barred)
 
     def from_blank(self, vectors: np.ndarray) -> np.ndarray:
-        vectors = vectors.astype(np.float32)
+        vectors = np.asarray(vectors, np.float32)
         return 1.3 * np.vecdot(vectors, vectors)  # two photos of a face differ by nearly 1
 
     def between(self, vectors: np.ndarray) -> np.ndarray:

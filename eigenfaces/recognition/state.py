@@ -43,18 +43,16 @@ def learn(
 
     if len(gallery) == 0:
         return State(settings, gallery)
+    if len(gallery.people) > 1 and all(np.array_equal(gallery.crops[0], c) for c in gallery.crops):
+        raise InputError("all the photos are the same picture; add photos that tell people apart")
     height, width = gallery.crops.shape[1:]
     settings = replace(settings, size=(width, height))
     if vectors is None:
         vectors = vectors_of(gallery.crops, settings.method, progress)
     progress("Finding the eigenfaces", 0, 0)
     matcher = matcher_class(settings.method).fit(vectors, gallery.labels, settings)
-    if len(matcher.space.variances) == 0 and len(gallery.people) > 1:
-        raise InputError(
-            "no component has a variance of at least --min-eigenvalue; lower it"
-            if matcher.space.total_variance > 0
-            else "all the photos are the same picture; add photos that tell the people apart"
-        )
+    if len(matcher.space.variances) == 0 and matcher.space.total_variance > 0:
+        raise InputError("no component has a variance of at least --min-eigenvalue; lower it")
     return State(
         settings, gallery, matcher, *calibrate(matcher, gallery, vectors, settings, progress)
     )

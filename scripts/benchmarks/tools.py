@@ -21,6 +21,7 @@ class Ours:
     name: str
     options: tuple[str, ...] = ()
     settings: dict[str, Any] = field(default_factory=dict, compare=False)  # `options`, in Python
+    min_face: int | None = None  # for Python calls on one photo
     suffix = ".model"
 
     def train(self, photos: Path, model: Path) -> list[str | Path]:
@@ -38,7 +39,9 @@ class Ours:
         import eigenfaces
 
         def identify(model: eigenfaces.Model, paths: list[str]) -> list[str]:
-            found = model.identify_many(paths) if len(paths) > 1 else [model.identify(paths[0])]
+            if len(paths) == 1:
+                return [model.identify(paths[0], min_face=self.min_face)[0].candidates[0].name]
+            found = model.identify_many(paths)
             return [faces[0].candidates[0].name for faces in found]
 
         return partial(eigenfaces.train, **self.settings), identify
@@ -72,6 +75,9 @@ class Peer:
 Tool = Ours | Peer
 
 ROBUST = Ours("eigenfaces")
+NEAR_FACES = Ours(
+    "eigenfaces, min_face=96", min_face=96
+)  # as far as the Haar crop looks at 640×480
 CLASSIC = Ours(
     "eigenfaces classic",
     ("--method", "classic", "--components", str(COMPONENTS), "--size", f"{SIZE[0]}x{SIZE[1]}"),
@@ -82,7 +88,9 @@ LBPH = Peer("OpenCV LBPH", "opencv", ".yml", "lbph")
 LBPH_HAAR = Peer("OpenCV LBPH, Haar crop", "opencv", ".yml", "lbph-haar")
 SCIKIT = Peer("scikit-learn", "scikit", ".joblib")
 PLAIN = Peer("plain NumPy", "plain", ".npz")
-_BY_NAME = {tool.name: tool for tool in (ROBUST, CLASSIC, EIGEN, LBPH, LBPH_HAAR, SCIKIT, PLAIN)}
+_BY_NAME = {
+    tool.name: tool for tool in (ROBUST, NEAR_FACES, CLASSIC, EIGEN, LBPH, LBPH_HAAR, SCIKIT, PLAIN)
+}
 
 
 def in_base64(opencv: Peer) -> Peer:

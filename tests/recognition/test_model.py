@@ -94,7 +94,7 @@ def test_one_photo_in_all_matches_itself_and_no_stranger(patterns, method, copie
 @each_method
 def test_one_picture_under_every_name_says_what_to_add(patterns, method):
     with pytest.raises(InputError, match="same picture; add photos"):
-        train((patterns([0], [0])[0] * 3, "ada bo cy".split()), method)
+        train((patterns([0], [0])[0] * 3, ["ada", "bo", "cy"]), method)
 
 
 def test_a_model_may_be_emptied_and_filled_again(patterns, tmp_path):
@@ -146,7 +146,7 @@ def test_wrong_arguments_name_the_cause(patterns, arguments, settings, words):
 
 
 def test_features_on_disk_give_what_features_in_memory_give(patterns, monkeypatch):
-    photos, probes = patterns(range(8)), patterns(range(10), [7])[0]
+    photos, probes = patterns(range(8), range(5)), patterns(range(10), [7])[0]
     in_memory = outcomes(train(photos, "robust", components=12), probes)
     monkeypatch.setattr(methods, "MOST_IN_MEMORY", 5)
     assert outcomes(train(photos, "robust", components=12), probes) == in_memory

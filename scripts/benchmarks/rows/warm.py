@@ -10,7 +10,18 @@ from pathlib import Path
 from benchmarks.bench import Bench, count
 from benchmarks.measure import Timing, warm_job
 from benchmarks.results import Line, Result, Target, compared, faster
-from benchmarks.tools import CLASSIC, EIGEN, LBPH, LBPH_HAAR, PLAIN, ROBUST, SCIKIT, Tool, warm_call
+from benchmarks.tools import (
+    CLASSIC,
+    EIGEN,
+    LBPH,
+    LBPH_HAAR,
+    NEAR_FACES,
+    PLAIN,
+    ROBUST,
+    SCIKIT,
+    Tool,
+    warm_call,
+)
 
 
 def _time(
@@ -42,7 +53,7 @@ def train_and_identify(protocol: str, peer: Tool, bench: Bench) -> Result:
 
 def camera_photo(bench: Bench) -> Result:
     gallery, frames = bench.crowd()
-    timings, lines = _time(bench, (ROBUST, LBPH_HAAR), "each", gallery, frames)
+    timings, lines = _time(bench, (ROBUST, LBPH_HAAR, NEAR_FACES), "each", gallery, frames)
     rate = 1 / timings[ROBUST.name].seconds
     return Result(
         f"`Model.identify` of one 640×480 JPEG; {count(gallery)} people, one photo each",
