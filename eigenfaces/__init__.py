@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from eigenfaces.evaluation.records import Evaluation
     from eigenfaces.evaluation.run import evaluate
     from eigenfaces.recognition.model import Model, editing, load, train
-    from eigenfaces.recognition.opencv import export_opencv, import_opencv
+    from eigenfaces.recognition.opencv.exchange import export_opencv, import_opencv
     from eigenfaces.recognition.records import Candidate, Face, Verification
 
 __all__ = [
@@ -48,7 +48,7 @@ _MODULES = {
     "evaluation.records": ("Evaluation",),
     "evaluation.run": ("evaluate",),
     "recognition.model": ("Model", "editing", "load", "train"),
-    "recognition.opencv": ("export_opencv", "import_opencv"),
+    "recognition.opencv.exchange": ("export_opencv", "import_opencv"),
     "recognition.records": ("Candidate", "Face", "Verification"),
 }
 

@@ -5,7 +5,7 @@ import os
 import stat
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
@@ -58,6 +58,29 @@ def check_writable(path: FilePath) -> None:
         raise InputError(f"{path}: its folder is read-only; write somewhere else")
     if os.path.exists(target) and not os.access(target, os.W_OK):
         raise InputError(f"{path}: is read-only; write somewhere else")
+
+
+def check_output(
+    path: FilePath,
+    kind: str,
+    is_of_kind: Callable[[BinaryIO], bool],
+    inputs: Iterable[FilePath] = (),
+) -> None:
+    """Let an output replace only an earlier one of its `kind`, such as "a report", and no input.
+
+    Knowing the inputs is not enough: `--plot *.png` makes the first photo the output, and it is
+    then no input.
+    """
+    check_writable(path)
+    if not os.path.isfile(path) or not os.path.getsize(path):
+        return
+    if any(os.path.exists(each) and os.path.samefile(path, each) for each in inputs):
+        raise InputError(f"{path}: is also an input; choose another name")
+    with _reporting_write_errors(path), open(path, "rb") as file:
+        if not is_of_kind(file):
+            raise InputError(
+                f"{path}: exists and is not {kind}, so it is left alone; choose another name"
+            )
 
 
 @contextmanager

@@ -26,6 +26,7 @@ def bounded(
 
 positive_integer = bounded(int, lambda count: count >= 1, "a whole number of 1 or more")
 fraction = bounded(float, lambda share: 0 < share <= 1, "a fraction in (0, 1], such as 0.95")
+positive_number = bounded(float, lambda value: 0 < value < math.inf, "a number above 0")
 non_negative = bounded(float, lambda value: 0 <= value < math.inf, "a number of 0 or more")
 
 

@@ -7,15 +7,12 @@ example:
 """
 
 import argparse
-import math
 
-from eigenfaces.cli.components import bounded
+from eigenfaces.cli.components import positive_number
 from eigenfaces.cli.output import print_table, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.recognition.model import load
-from eigenfaces.recognition.opencv import export_opencv, plain_threshold
-
-positive_number = bounded(float, lambda value: 0 < value < math.inf, "a number above 0")
+from eigenfaces.recognition.opencv.exchange import export_opencv, plain_threshold
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -15,7 +14,6 @@ import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
-from eigenfaces.errors import InputError
 from eigenfaces.evaluation import metrics
 from eigenfaces.evaluation.findings import (
     NO_KNOWN_FACES,
@@ -26,7 +24,7 @@ from eigenfaces.evaluation.findings import (
 from eigenfaces.evaluation.plan import Plan
 from eigenfaces.evaluation.records import MEASURES, MISTAKES, Evaluation, percent
 from eigenfaces.evaluation.trials import DEEPEST_RANK, Trial
-from eigenfaces.files import FilePath, atomic_write, cause_of, check_writable
+from eigenfaces.files import FilePath, atomic_write, check_output
 from eigenfaces.plots import evaluation as plots
 from eigenfaces.plots.canvas import to_bytes
 from eigenfaces.printable import printable
@@ -47,16 +45,7 @@ class Panel(NamedTuple):
 
 def check_report_path(path: FilePath) -> None:
     """A report replaces only an earlier report, so never a photo, a list or a model."""
-    check_writable(path)
-    if not os.path.isfile(path):
-        return
-    try:
-        with open(path, "rb") as file:
-            head = file.read(512)
-    except OSError as error:
-        raise InputError(f"{path}: {cause_of(error)}") from error
-    if head and _SIGNATURE not in head:
-        raise InputError(f"{path}: exists and is not a report; choose another name")
+    check_output(path, "a report", lambda file: _SIGNATURE in file.read(512))
 
 
 def write_report(

@@ -25,6 +25,7 @@ from matplotlib.ticker import LogFormatterMathtext, NullFormatter
 from eigenfaces.errors import InputError
 from eigenfaces.files import atomic_write
 from eigenfaces.plots.fonts import families_for
+from eigenfaces.plots.signature import SIGNATURE
 from eigenfaces.printable import printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -52,10 +53,10 @@ _STYLE: dict[str, Any] = {
     "ytick.color": MUTED,
 }
 # Without a date, the same figure is the same bytes.
-_METADATA: dict[str, dict[str, None]] = {
-    "png": {},
-    "pdf": {"CreationDate": None},
-    "svg": {"Date": None},
+_METADATA: dict[str, dict[str, str | None]] = {
+    "png": {"Software": SIGNATURE},
+    "pdf": {"Creator": SIGNATURE, "CreationDate": None},
+    "svg": {"Creator": SIGNATURE, "Date": None},
 }
 _style_lock = threading.RLock()  # Matplotlib's settings are global
 

@@ -3,11 +3,23 @@
 import csv
 import io
 import re
+from typing import BinaryIO
 
-from eigenfaces.files import FilePath, atomic_write
+from eigenfaces.files import FilePath, atomic_write, check_output
+from eigenfaces.images.formats import format_of
 from eigenfaces.tables.reading import Table
 
 _FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?\Z)\s*[-=+@＝＋－＠]")
+
+
+def check_table_path(path: FilePath, source: FilePath) -> None:
+    """CSV has no room for a mark of ours, so a table may replace any text but its `source`."""
+    check_output(path, "a table", _is_text, [source])
+
+
+def _is_text(file: BinaryIO) -> bool:
+    head = file.read(1024)
+    return b"\0" not in head and not format_of(head)
 
 
 def write_table(table: Table, path: FilePath) -> None:

@@ -26,17 +26,25 @@ def test_a_figure_is_written_and_can_be_replaced(faces, command, line):
 def test_a_figure_replaces_no_input_model_or_photo(team, command, line):
     shutil.copy(team, "used.png")
     shutil.copy(team, "other.png")
+    Image.new("L", (9, 9)).save("thesis.pdf")
     for output, cause in [
         ("used.png", "also an input"),
-        ("other.png", "is a model"),
-        ("ada.png", "is a"),
-        ("bo.png", "is a photo"),
+        ("other.png", "left alone"),
+        ("ada.png", "another name"),
+        ("bo.png", "left alone"),
+        ("thesis.pdf", "left alone"),
     ]:
         before = Path(output).read_bytes()
         assert command(*line.format("used.png", output).split()).refused(output, cause)
         assert Path(output).read_bytes() == before
     assert command(*line.format(team, "figure.bmp").split()).refused(".png, .pdf or .svg")
     assert command(*line.format(team, "gone/figure.png").split()).refused("folder")
+
+
+@pytest.mark.parametrize("output", ["figure.pdf", "figure.svg"])
+def test_a_vector_figure_can_be_replaced(team, command, output):
+    for _ in range(2):
+        assert command("show", team, "-o", output, "--crops", "bo").status == 0
 
 
 def test_crops_can_be_chosen_by_person(team, command):

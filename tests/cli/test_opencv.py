@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import eigenfaces
 from eigenfaces.images.sources import find_photos
-from eigenfaces.recognition import opencv
+from eigenfaces.recognition.opencv import reading
 
 LABELS = [10, 10, 2, 2, -7, -7, 10]
 QUERIES = ["ada.png", "bo.png", "cy.png", "stranger.png"]
@@ -169,7 +169,7 @@ def test_a_file_that_cannot_be_imported_is_explained(saved, imported, monkeypatc
     ]:
         assert imported(path).refused(path, cause)
     assert imported(size="92x112").refused("1,080 pixels", "30x36")
-    monkeypatch.setattr(opencv, "MAX_OPENCV_BYTES", 1000)
+    monkeypatch.setattr(reading, "MAX_OPENCV_BYTES", 1000)
     assert imported().refused("limit")
     assert not Path("m").exists()
 

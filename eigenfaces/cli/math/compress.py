@@ -10,11 +10,11 @@ import argparse
 import math
 
 from eigenfaces.cli.components import add_component_options, component_choice
-from eigenfaces.cli.math.files import check_outputs
 from eigenfaces.cli.output import print_json, print_table, remark
 from eigenfaces.compression import compress
 from eigenfaces.errors import InputError
 from eigenfaces.files import atomic_write
+from eigenfaces.plots.signature import SIGNATURE, check_picture_path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,19 +24,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from PIL import Image
+    from PIL import Image, PngImagePlugin
 
     from eigenfaces.images.decode import decode_colour
 
-    check_outputs(options.image, options.output)
+    check_picture_path(options.output, [options.image])
     if not options.output.lower().endswith(".png"):
         raise InputError(f"{options.output}: the name must end in .png, which adds no further loss")
     pixels = decode_colour(options.image)
     result = compress(pixels, **component_choice(options))
     if result.components < (options.components or 0):
         remark(f"kept {result.components}, not {options.components}: that is the numerical rank")
+    metadata = PngImagePlugin.PngInfo()
+    metadata.add_text("Software", SIGNATURE)
     with atomic_write(options.output) as file:
-        Image.fromarray(result.pixels).save(file, "PNG", compress_level=3)
+        Image.fromarray(result.pixels).save(file, "PNG", compress_level=3, pnginfo=metadata)
     remark(f"wrote {options.output}")
     stored, exact = result.numbers_stored, math.isinf(result.psnr)
     if options.json:

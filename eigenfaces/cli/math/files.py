@@ -1,14 +1,11 @@
-"""The file that a math tool reads, and the guard on those that it writes."""
+"""The file that a math tool reads."""
 
 import argparse
-import os
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from eigenfaces.cli.output import remark
 from eigenfaces.errors import InputError
-from eigenfaces.files import check_writable
 from eigenfaces.tables.numbers import MARK_NAMES
 from eigenfaces.tables.reading import Table, read_table
 
@@ -55,18 +52,3 @@ def naming(path: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-
-
-def check_outputs(source: str, *outputs: str | None) -> None:
-    """Refuse, before any work, to write over the input, a model or another output."""
-    paths = [path for path in outputs if path is not None]
-    if len(set(map(os.path.realpath, paths))) < len(paths):
-        raise InputError(f"{paths[-1]}: is named for two outputs; give each its own file")
-    for path in paths:
-        check_writable(path)
-        if not os.path.isfile(path):
-            continue
-        if os.path.exists(source) and os.path.samefile(path, source):
-            raise InputError(f"{path}: is the input; write the result to another file")
-        if zipfile.is_zipfile(path):
-            raise InputError(f"{path}: is a model or an archive; write the result to another file")

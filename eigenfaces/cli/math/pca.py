@@ -7,18 +7,19 @@ example:
 """
 
 import argparse
+import os
 import warnings
 
 import numpy as np
 
 from eigenfaces.cli.components import add_component_options
 from eigenfaces.cli.math.display import print_matrix
-from eigenfaces.cli.math.files import add_table_arguments, check_outputs, naming, table_from
+from eigenfaces.cli.math.files import add_table_arguments, naming, table_from
 from eigenfaces.cli.output import counted, print_json, print_table, remark
 from eigenfaces.errors import InputError
 from eigenfaces.estimators.pca import PCA, RankWarning
 from eigenfaces.tables.reading import Table
-from eigenfaces.tables.writing import write_table
+from eigenfaces.tables.writing import check_table_path, write_table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,12 +34,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    check_outputs(options.file, options.output, options.plot)
+    if options.output:
+        check_table_path(options.output, options.file)
     if options.plot:
+        from eigenfaces.cli.figures import check_figure_path
         from eigenfaces.plots import canvas
         from eigenfaces.plots.table import draw_reduced_table
 
-        canvas.format_of(options.plot)
+        check_figure_path(options.plot, [options.file])
+        if options.output and os.path.realpath(options.output) == os.path.realpath(options.plot):
+            raise InputError(f"{options.plot}: is named for two outputs; give each its own file")
     table = table_from(options)
     with naming(options.file):
         pca, scores = _fit(table.values, options)

@@ -7,11 +7,11 @@ example:
 import argparse
 
 from eigenfaces.cli.math.display import print_matrix
-from eigenfaces.cli.math.files import add_table_arguments, check_outputs, naming, table_from
+from eigenfaces.cli.math.files import add_table_arguments, naming, table_from
 from eigenfaces.cli.output import print_json, remark
 from eigenfaces.linalg import pinv
 from eigenfaces.tables.reading import Table
-from eigenfaces.tables.writing import write_table
+from eigenfaces.tables.writing import check_table_path, write_table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    check_outputs(options.file, options.output)
+    if options.output:
+        check_table_path(options.output, options.file)
     matrix = table_from(options).values
     with naming(options.file):
         inverse = pinv(matrix)

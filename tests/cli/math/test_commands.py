@@ -129,10 +129,13 @@ def test_compress_reports_on_the_file_that_it_wrote(run):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("pca t.csv -o ./t.csv", "is the input"),
-        ("pinv a.txt -o a.txt", "is the input"),
-        ("compress p.png -o p.png", "is the input"),
-        ("pca t.csv -o team.model", "is a model"),
+        ("pca t.csv -o ./t.csv", "is also an input"),
+        ("pinv a.txt -o a.txt", "is also an input"),
+        ("compress p.png -o p.png", "is also an input"),
+        ("pca t.csv -o team.model", "is not a table"),
+        ("pinv a.txt -o p.png", "is not a table"),
+        ("pca t.csv --plot p.png", "left alone"),
+        ("compress missing.jpg -o p.png", "left alone"),
         ("pca t.csv -o x.png --plot x.png", "two outputs"),
         ("pca t.csv -o x.csv --plot x.gif", "must end in"),
         ("compress p.png -o x.jpg", "must end in .png"),
