@@ -45,7 +45,6 @@ _STYLE: dict[str, Any] = {
     "grid.color": FAINT,
     "image.cmap": "gray",
     "legend.frameon": False,
-    "savefig.dpi": 150,
     "svg.hashsalt": "eigenfaces",
     "text.color": INK,
     "text.parse_math": False,  # a name such as $x^2$ is a name
@@ -70,13 +69,17 @@ def _style() -> Iterator[None]:
 
 
 @contextmanager
-def drawing(width: float, height: float) -> Iterator[Figure]:
+def drawing(width: float, height: float, *, dpi: int = 150) -> Iterator[Figure]:
     """A new figure, sized in inches, with constrained layout. Draw inside the ``with`` block."""
     with _style():
-        figure = Figure(figsize=(width, height), layout="constrained")
+        figure = Figure(figsize=(width, height), dpi=dpi, layout="constrained")
         yield figure
         _label_log_axes_plainly(figure)
         _make_text_drawable(figure)
+        # Laid out here, once: Matplotlib draws a figure that still has an engine twice to save it.
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+        figure.set_layout_engine(None)
 
 
 def _label_log_axes_plainly(figure: Figure) -> None:
@@ -109,8 +112,9 @@ def format_of(path: str | os.PathLike[str]) -> str:
 def to_bytes(figure: Figure, format: str = "png", *, dpi: float | None = None) -> bytes:
     """The figure as the content of a "png", "pdf" or "svg" file."""
     content = io.BytesIO()
+    quickly: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if format == "png" else {}
     with _style():
-        figure.savefig(content, format=format, dpi=dpi, metadata=_METADATA[format])
+        figure.savefig(content, format=format, dpi=dpi, metadata=_METADATA[format], **quickly)
     return content.getvalue()
 
 
