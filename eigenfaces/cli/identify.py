@@ -21,7 +21,7 @@ from eigenfaces.cli.reports import remark_on_skipped
 from eigenfaces.errors import InputError
 from eigenfaces.images.sources import find_queries
 from eigenfaces.parallel import no_progress
-from eigenfaces.recognition.explanation import SCALES, distance_text, explain
+from eigenfaces.recognition.explanation import distance_text, explain, legend
 from eigenfaces.recognition.model import Model, load
 from eigenfaces.recognition.records import Face
 
@@ -127,11 +127,8 @@ def _print_faces(faces: list[Face], model: Model, chosen: float | None) -> None:
     if len(faces) > 5:
         tally = Counter(face.verdict for face in faces).most_common()
         remark(", ".join(f"{count:,} {verdict}" for verdict, count in tally))
-    if "distance" in columns:
-        remark(f"Distance: {SCALES[model.settings.method]}.")
-        whole = distance_text(model.threshold)
-        if chosen is None and set(columns.get("threshold", ())) - {"", "0", whole}:
-            remark(f"Threshold: what is left of {whole} after the distance from face space.")
+    for line in legend(faces, model.settings.method, model.threshold if chosen is None else None):
+        remark(line)
 
 
 def _nearest(face: Face) -> str:
@@ -142,7 +139,8 @@ def _plot(model: Model, answers: list[list[Face]], options: argparse.Namespace) 
     from eigenfaces.plots.canvas import save
     from eigenfaces.plots.matches import MOST_FACES, draw_matches
 
-    save(draw_matches(model, answers, min_face=options.min_face), options.plot)
+    figure = draw_matches(model, answers, min_face=options.min_face, chosen=options.threshold)
+    save(figure, options.plot)
     faces = sum(len(faces) for faces in answers if not faces[0].error)
     part = f", with the first {MOST_FACES} of {counted(faces, 'face')}" * (faces > MOST_FACES)
     remark(f"Wrote {options.plot}{part}")

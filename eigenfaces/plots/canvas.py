@@ -77,7 +77,7 @@ def drawing(width: float, height: float, *, dpi: int = 150) -> Iterator[Figure]:
         _label_log_axes_plainly(figure)
         _make_text_drawable(figure)
         # Laid out here, once: Matplotlib draws a figure that still has an engine twice to save it.
-        if engine := figure.get_layout_engine():
+        if figure.axes and (engine := figure.get_layout_engine()):
             engine.execute(figure)
         figure.set_layout_engine(None)
 

@@ -47,7 +47,7 @@ def draw_crops(model: Model, people: Sequence[str] = ()) -> Figure:
     sheet_height = math.ceil(len(rows) / columns) * step_y + _HEADING
     margin = (sheet_width - columns * step_x) / 2
 
-    with drawing(sheet_width, sheet_height, dpi=150 if columns <= 10 else 100) as figure:
+    with drawing(sheet_width, sheet_height, dpi=150 if columns <= 10 else 120) as figure:
         # One set of axes in inches: laying out hundreds of them would take many seconds.
         figure.set_layout_engine(None)
         sheet = figure.add_axes((0, 0, 1, 1), xlim=(0, sheet_width), ylim=(sheet_height, 0))

@@ -16,7 +16,7 @@ from eigenfaces.errors import InputError
 from eigenfaces.images.decode import decode_colour
 from eigenfaces.plots.canvas import FAINT, GREEN, INK, MUTED, ORANGE, drawing
 from eigenfaces.plots.tiles import bare, shortened, show_face
-from eigenfaces.recognition.explanation import SCALES, distance_text, explain
+from eigenfaces.recognition.explanation import distance_text, explain, legend
 from eigenfaces.recognition.model import Model
 from eigenfaces.recognition.records import Candidate, Face
 
@@ -35,15 +35,23 @@ class _Row(NamedTuple):
 
 
 def draw_matches(
-    model: Model, answers: Sequence[Sequence[Face]], *, min_face: int | None = None
+    model: Model,
+    answers: Sequence[Sequence[Face]],
+    *,
+    min_face: int | None = None,
+    chosen: float | None = None,
 ) -> Figure:
-    """A row for each of the first `MOST_FACES` faces that `identify` found in image files."""
+    """A row for each of the first `MOST_FACES` faces that `identify` found in image files.
+
+    `min_face` and the `chosen` threshold are those that `identify` was given.
+    """
     rows = list(islice(_rows(model, answers, min_face), MOST_FACES))
     if not rows:
         raise InputError("no image could be read, so there is nothing to draw")
     nearest = max(len(_candidates(row.face)) for row in rows) if model.gallery.has_crops else 0
     widths = [_PHOTO, *[_TILE] * (1 + nearest), _BARS]
-    notes = [f"Distance: {SCALES[model.settings.method]}."] if model.people else []
+    calibrated = model.threshold if chosen is None else None
+    notes = legend([row.face for row in rows], model.settings.method, calibrated)
     if (faces := sum(len(each) for each in answers if not each[0].error)) > len(rows):
         notes.append(f"These are the first {len(rows)} of {faces:,} faces.")
     if model.people and not model.gallery.has_crops:

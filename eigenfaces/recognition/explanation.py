@@ -1,8 +1,10 @@
 """Distances and verdicts in words, for tables and figures."""
 
+from collections.abc import Iterable
+
 from eigenfaces.recognition.records import Face
 
-SCALES = {
+_SCALES = {
     "robust": "smaller is more alike, and about 1 is as far as a typical other person",
     "classic": "measured in face space, in grey levels; 0 is the same picture",
     "fisher": "measured along Fisher's directions; 0 is the same picture",
@@ -15,6 +17,16 @@ def distance_text(distance: float | None) -> str:
         return ""
     decimals = 3 if distance < 10 else 1 if distance < 100 else 0
     return f"{distance:.{decimals}f}" if distance >= 0.0005 else "0"
+
+
+def legend(faces: Iterable[Face], method: str, calibrated: float | None) -> list[str]:
+    """What the numbers of these faces mean. `calibrated` is the model's threshold, if in use."""
+    measured = [face for face in faces if face.box and face.distance is not None]
+    lines = [f"Distance: {_SCALES[method]}."] if measured else []
+    whole = distance_text(calibrated)
+    if whole and {distance_text(face.threshold) for face in measured} - {"", "0", whole}:
+        lines.append(f"Threshold: what is left of {whole} after the distance from face space.")
+    return lines
 
 
 def explain(face: Face) -> str:

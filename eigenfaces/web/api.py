@@ -1,6 +1,7 @@
 """The routes under /api. Library calls run in threads, so a slow one holds up no other."""
 
 import os
+import re
 from collections.abc import Callable
 from functools import wraps
 from itertools import groupby
@@ -105,10 +106,17 @@ def _add(path: str, name: str, photos: list[tuple[str, bytes]]) -> dict[str, Any
     except InputError as error:
         for label, file in files.items():
             if str(error).startswith(f"{label}: "):
-                raise InputError(file + str(error).removeprefix(label)) from error
+                raise InputError(file + _plain(str(error).removeprefix(label))) from error
         raise
-    skipped = [{"file": files.get(label, label), "reason": why} for label, why in intake.skipped]
+    skipped = [
+        {"file": files.get(label, label), "reason": _plain(why)} for label, why in intake.skipped
+    ]
     return {"name": name, "learned": intake.learned, "skipped": skipped}
+
+
+def _plain(reason: str) -> str:
+    """Without the advice in brackets about an option, which the page does not have."""
+    return re.sub(r" \(--[^)]*\)", "", reason)
 
 
 def remove(request: Request) -> Response:

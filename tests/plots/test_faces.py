@@ -81,6 +81,15 @@ def test_matches_show_the_nearest_photos_for_a_bounded_number_of_faces(
     assert b"<!-- $x^{2$ -->" in to_bytes(figure, "svg")
 
 
+def test_matches_say_why_the_threshold_is_not_the_models(tmp_path):
+    model = eigenfaces.train(PHOTOS, NAMES, method="classic", components=4)
+    Image.fromarray(PHOTOS[3] ^ 31).save(tmp_path / "query.png")
+    for chosen in None, 5:
+        answers = [model.identify(tmp_path / "query.png", threshold=chosen)]
+        words = words_in(matches.draw_matches(model, answers, chosen=chosen))
+        assert ("what is left of" in words) == (chosen is None)
+
+
 def test_crops_are_bounded_and_suspects_are_framed(model, monkeypatch):
     monkeypatch.setattr(crops, "MOST_CROPS", 4)
     suspect = Suspect(NAMES[0], f"{NAMES[0]}/image 4", NAMES[1], False)

@@ -4,6 +4,7 @@ import json
 import struct
 import threading
 import unicodedata
+import zipfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 
@@ -14,6 +15,7 @@ from PIL import Image
 import eigenfaces
 from eigenfaces.cli import main
 from eigenfaces.recognition import model as model_module
+from eigenfaces.recognition.archive import FORMAT_NAME
 
 
 def identify(client, image, **options):
@@ -255,3 +257,30 @@ def test_a_new_model_learns_the_prominent_face(serve, tmp_path, scene):
     assert identify(client, group)[0]["name"] == "ada"
     learned = eigenfaces.load(tmp_path / "new.model").gallery.crops[0]
     np.testing.assert_allclose(np.asarray(opened(crops[0]["picture"]), int), learned, atol=1)
+
+
+def test_a_photo_without_a_face_is_named_with_no_word_of_options(serve, household, orl):
+    client, sky = serve(household), saved(Image.linear_gradient("L"), "png")
+    assert enrol(client, "ada", {"sky.png": sky}).json() == {"error": "sky.png: no face was found"}
+    answer = enrol(client, "ada", {"1.pgm": (orl / "s9/1.pgm").read_bytes(), "sky.png": sky}).json()
+    assert answer["skipped"] == [{"file": "sky.png", "reason": "no face was found"}]
+
+
+@pytest.mark.parametrize("cause", ["newer format", "past the limit"])
+def test_a_model_that_cannot_be_opened_is_named_and_left_alone(
+    client, team, picture, capsys, cause
+):
+    with zipfile.ZipFile(team, "w") as model, model.open("eigenfaces_header.npy", "w") as header:
+        if cause == "newer format":
+            np.save(header, json.dumps({"format": FORMAT_NAME, "version": 99}).encode())
+        else:
+            claim = {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**6)}
+            np.lib.format.write_array_header_1_0(header, claim)
+    before = team.read_bytes()
+    assert cause in client.post("/api/identify", content=picture("bo")).json()["error"]
+    assert cause in enrol(client, "dee", {"a.png": picture("dee")}).json()["error"]
+    for command in ["info"], ["remove", "ada"], ["serve", "--port", "0"]:
+        assert main([command[0], str(team), *command[1:]]) == 1
+        [line] = capsys.readouterr().err.splitlines()
+        assert cause in line
+    assert team.read_bytes() == before

@@ -6,6 +6,7 @@ import { byId, setText } from "./dom.js";
 const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#8c8c8c"];
 const MOST_LABELS = 12;
 const MARGIN = 26;
+const LINE = 13; // the height of a label
 const REACH = 20; // how near the pointer must come to a point
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
@@ -123,16 +124,25 @@ export class GalleryMap {
     pen.stroke(new Path2D(`M${x - 5} ${y - 5}l10 10m0 -10l-10 10`));
 
     Object.assign(pen, { fillStyle: ink, strokeStyle: paper, lineWidth: 3, lineJoin: "round", textAlign: "center" });
-    const labelled = this.#people.length <= MOST_LABELS ? this.#people : focus ? [focus.person] : [];
-    for (const { name, points } of labelled) {
+    const labelled = this.#people.length <= MOST_LABELS ? this.#people : [];
+    const written = [];
+    // A name that would run into another is left out, but never that of the person in focus.
+    for (const { name, points } of focus ? [focus.person, ...labelled] : labelled) {
       const [x, y] = place(points.reduce((top, point) => (point[1] > top[1] ? point : top)));
       const half = Math.min(pen.measureText(name).width, width - 8) / 2;
       const where = [Math.min(Math.max(x, half + 4), width - half - 4), y - radius - 8, 2 * half];
+      if (written.some((other) => overlap(where, other))) continue;
+      written.push(where);
       pen.strokeText(name, ...where);
       pen.fillText(name, ...where);
     }
     setText(byId("map-name"), focus ? `${focus.person.name} · ${focus.example}` : "");
   }
+}
+
+/** Of two labels, each given as its middle, its baseline and its width. */
+function overlap([x, y, width], [otherX, otherY, otherWidth]) {
+  return Math.abs(x - otherX) < (width + otherWidth) / 2 + 4 && Math.abs(y - otherY) < LINE;
 }
 
 function discs(centres, radius) {

@@ -1,0 +1,73 @@
+"""The default method on real faces, in the files that users bring."""
+
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import eigenfaces
+
+# What a camera stores for each EXIF orientation.
+STORED = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
+
+
+@pytest.fixture
+def photo(shared, tmp_path, monkeypatch):
+    """An uncropped new photo of s2, in a working folder with `m`, a model of s1, s2 and s3."""
+    monkeypatch.chdir(tmp_path)
+    orl = shared / "data/orl"
+    known = [orl / f"s{person}/{number}.pgm" for person in (1, 2, 3) for number in range(1, 6)]
+    eigenfaces.train(known, [path.parent.name for path in known]).save("m")
+    scene = Image.new("L", (320, 240), 60)
+    with Image.open(orl / "s2/6.pgm") as face:
+        scene.paste(face, (190, 30))
+    return scene
+
+
+def test_every_kind_of_file_gets_the_answer_of_the_plain_one(photo, command, tmp_path):
+    (folder := tmp_path / "copies").mkdir()
+    for orientation, turn in STORED.items():
+        exif = Image.Exif()
+        exif[0x0112] = orientation
+        photo.transpose(turn).save(folder / f"{orientation}.JPG", exif=exif, quality=95)
+    for mode, name in ("P", "palette.gif"), ("RGBA", "alpha.png"), ("CMYK", "cmyk.tif"):
+        photo.convert(mode).save(folder / name)
+    Image.fromarray(np.asarray(photo, np.uint16) * 16).save(folder / "12-bit.png")
+    Image.fromarray(np.asarray(photo, np.float32) / 255).save(folder / "float.tif")
+    photo.save(folder / "no extension", "WEBP", quality=95)
+    pytest.importorskip("pillow_heif").from_pillow(photo).save(folder / "phone.heic", quality=95)
+    photo.save("plain.png")
+
+    plain, *copies = command("identify", "m", "plain.png", folder, "--json").records
+    assert [copy["name"] for copy in copies] == ["s2"] * 14
+    for copy in copies:
+        assert copy["box"] == pytest.approx(plain["box"], abs=3)
+        assert copy["distance"] == pytest.approx(plain["distance"], abs=0.05)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
+def test_100_megapixels_are_answered_under_a_cap_on_memory(photo, process):
+    photo.resize((11600, 8700), Image.Resampling.BILINEAR).save("huge.jpg")
+    cap = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))"
+    threads = {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}  # each reserves memory
+    job = process("identify", "m", "huge.jpg", "--json", before=cap, variables=threads)
+    out, err = job.communicate()
+    assert '"name": "s2"' in out and not err
+
+
+def test_one_photo_knows_its_person_and_no_stranger(shared, photo, command):
+    photo.save("Zoë.png")
+    assert command("train", "Zoë.png", "-o", "m").status == 0
+    strangers = [shared / f"data/orl/s{person}/1.pgm" for person in range(3, 13)]
+    own, *others = command("identify", "m", "Zoë.png", *strangers, "--json").records
+    assert own["name"] == "Zoë"
+    assert [other["verdict"] for other in others] == ["unknown"] * 10
