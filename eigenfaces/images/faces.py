@@ -15,7 +15,9 @@ from eigenfaces.images.proposals import Proposal
 _SMALL, _SMALLEST = 1 / 10, 1 / 40  # of the shorter side: looked for always, and if need be
 _FEWEST_PIXELS = 36, 24  # the same in pixels, for small pictures
 _LONGEST_SCAN = 3000  # in faces end to end, which bounds the work on a very narrow picture
-_PLAINLY, _HARDLY = 4.0, -1.0  # the scores of a frame that ends the search, and is worth a retry
+_LARGEST_VIDEO, _CLEAR_FACE = 1080, 90  # pixels
+# Scores of the frame: it ends the search; it does if the cascade sees nothing; it is worth a retry.
+_PLAINLY, _LIKELY, _HARDLY = 4.0, 1.3, -1.0
 
 
 class Sighting(NamedTuple):
@@ -76,6 +78,8 @@ def _search(pixels: np.ndarray, every_face: bool, min_face: int | None) -> Searc
 def _last_resort(face: Sighting, pixels: np.ndarray) -> float:
     """The score that will do when nothing else was found. The best of many guesses scores well by
     chance, but only one guess fills the frame."""
+    if face.score == -np.inf:  # smaller than was asked for
+        return np.finfo(float).max
     return 0.2 if abs(face.pose.axis) > 0.6 * min(pixels.shape) else 2.0
 
 
@@ -86,35 +90,48 @@ def _look_around(pixels: np.ndarray, every_face: bool, min_face: int | None) -> 
     large = max(side * proposals.LARGE, small)
 
     # Trying the frame itself is cheaper than any scan.
-    frame = yield [Proposal(proposals.tight_crop(pixels), _PLAINLY)]
-    if _PLAINLY > frame[0].score > _HARDLY:
-        frame = yield [Proposal(frame[0].pose, _PLAINLY)]
-    if frame[0].passed:
-        return frame
-    faces = _passed((yield proposals.upright(pixels, large)))
-    if not faces and frame[0].score > _PLAINLY / 2:
-        return frame
-    doubtful = frame
-    thorough = bool(faces) or frame[0].score < _last_resort(frame[0], pixels)
+    [frame] = yield [Proposal(proposals.tight_crop(pixels), _PLAINLY)]
+    if _PLAINLY > frame.score > _HARDLY:
+        [frame] = yield [Proposal(frame.pose, _PLAINLY)]
+    if min_face and 2.2 * abs(frame.pose.axis) < min_face:
+        frame = frame._replace(score=-np.inf, passed=False)
+    no_room_for_more = max(pixels.shape) < 2.7 * abs(frame.pose.axis)
+    if frame.passed and no_room_for_more:
+        return [frame]
+
+    faces = _passed([frame, *(yield proposals.upright(pixels, large))])
+    if not faces and frame.score > _LIKELY and no_room_for_more:
+        return [frame]
+    doubtful = [frame]
     # A turned face in the middle must not lose its place to a bystander who faces the camera.
-    if thorough and all(_off_centre(face.pose, pixels) > 0.4 for face in faces):
+    if all(_off_centre(face.pose, pixels) > 0.4 for face in faces):
         doubtful += yield proposals.difficult(pixels, large)
-        faces = _passed(faces + doubtful[1:])
+        faces = _passed(faces + doubtful)
 
     unbeatable = any(_prominence(face.pose, pixels) > 1.1 * large for face in faces)
     if small < large and (every_face or not unbeatable):
-        rest = pixels.copy()
-        for face in faces:  # the cascade passes quickly over flat ground
-            x, y, reach = face.pose.centre.real, face.pose.centre.imag, 0.9 * abs(face.pose.axis)
-            top, left = max(int(y - reach), 0), max(int(x - reach), 0)
-            rest[top : max(int(y + reach), 0), left : max(int(x + reach), 0)] = 128
+        rest = _blanked(pixels, faces)
         faces += _passed((yield proposals.upright(rest, small, 1.1 * large)))
+        # This search is dear: too dear for every frame of a video, but not beside a large photo.
+        if (not faces or side > _LARGEST_VIDEO) and (clear := max(small, _CLEAR_FACE)) < large:
+            guesses = proposals.difficult(_blanked(rest, faces), clear, 1.1 * large)
+            faces += _passed((yield guesses))
     smallest = max(side * _SMALLEST, _FEWEST_PIXELS[1], floor)
-    if thorough and not faces and not min_face and smallest < small:
+    if not faces and not min_face and smallest < small:
         faces = _passed((yield proposals.upright(pixels, smallest, 1.1 * small)))
     if not faces:
         return [max(doubtful, key=lambda face: face.score - _last_resort(face, pixels))]
     return sorted(_distinct(faces), key=lambda face: -_prominence(face.pose, pixels))
+
+
+def _blanked(pixels: np.ndarray, faces: list[Sighting]) -> np.ndarray:
+    """With these faces painted out: the cascade passes quickly over flat ground."""
+    rest = pixels.copy()
+    for face in faces:
+        x, y, reach = face.pose.centre.real, face.pose.centre.imag, 0.9 * abs(face.pose.axis)
+        top, left = max(int(y - reach), 0), max(int(x - reach), 0)
+        rest[top : max(int(y + reach), 0), left : max(int(x + reach), 0)] = 128
+    return rest
 
 
 def _examine(guesses: Sequence[tuple[np.ndarray, Proposal]]) -> list[Sighting]:

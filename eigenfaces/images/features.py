@@ -18,6 +18,7 @@ SHAPE = (len(WAVELENGTHS), DIRECTIONS, *GRID)
 LENGTH = int(np.prod(SHAPE))
 _BATCH = 8  # crops, whose filter responses then stay in the cache
 _BROAD = 1.7  # in cells
+_SHARP, _SHARP_DETAIL = 4.0, 0.16  # the energy of a sharp face, and of fine edges of one direction
 _QUIET = 1.0  # cells with less energy than this are not magnified
 
 
@@ -41,6 +42,18 @@ def _features(images: np.ndarray) -> np.ndarray:
     maps = np.sqrt(cells, out=cells).reshape(len(images), -1, *GRID)
     # Broad changes across a map come from light, focus and pose. What is local is the person.
     return (maps - 0.9 * blur(maps, _BROAD)).reshape(len(images), LENGTH)
+
+
+def clarity(vectors: np.ndarray) -> np.ndarray:
+    """(n,) from 0 to 1: how far apart faces like these lie, as a share of how far sharp ones do.
+
+    Blur and noise wipe out what differs between people, and the vectors shrink towards each other.
+    """
+    maps = np.asarray(vectors, np.float32).reshape(len(vectors), *SHAPE[:2], -1)
+    energies = np.vecdot(maps, maps)
+    weakest_detail = energies[:, :2].sum(axis=1).min(axis=1)  # a shake blurs one direction only
+    shares = np.minimum(weakest_detail / _SHARP_DETAIL, (energies.sum(axis=(1, 2)) / _SHARP) ** 2)
+    return shares.clip(1e-3, 1) ** 0.6
 
 
 def mirrored(vectors: np.ndarray) -> np.ndarray:

@@ -36,12 +36,12 @@ def tight_crop(pixels: np.ndarray) -> Pose:
     return Pose(complex(width / 2, 0.41 * height), 0.76 * side)
 
 
-def difficult(pixels: np.ndarray, smallest: float) -> list[Proposal]:
+def difficult(pixels: np.ndarray, smallest: float, largest: float = math.inf) -> list[Proposal]:
     """Faces that are turned, tilted, faint, or that fill the frame."""
     height, width = pixels.shape
     scale = min(40 / smallest, 1)
     size = max(round(width * scale), 1), max(round(height * scale), 1)
-    small, smallest = resized(pixels, size), smallest * scale
+    small, smallest, largest = resized(pixels, size), smallest * scale, largest * scale
     middle, side = complex(*size) / 2, min(size)
 
     found = [(Pose(middle, 0.55 * side), 0), (Pose(middle + 0.05j * size[1], 0.42 * side), 0)]
@@ -49,19 +49,21 @@ def difficult(pixels: np.ndarray, smallest: float) -> list[Proposal]:
         view = cv2.flip(small, 1) if flip else small
         # The profile cascade knows faces that look left, and its box lies behind the eyes.
         for cascade, ahead, reach in ((FRONTAL, 0, 0.5), (PROFILE, 0.14, 0.39)):
-            for x, y, length, votes in scan(view, smallest, cascade=cascade, levels=6):
+            for x, y, length, votes in scan(view, smallest, largest, cascade=cascade, levels=6):
                 x -= ahead * length
                 found.append((Pose(complex(size[0] - x if flip else x, y), reach * length), votes))
     for tilt in (_TILT, -_TILT):
         matrix = cv2.getRotationMatrix2D((middle.real, middle.imag), np.degrees(tilt), 1)
         level = cv2.warpAffine(small, matrix, size, borderMode=cv2.BORDER_REPLICATE)
         turn = complex(np.exp(1j * tilt))
-        for square in scan(level, smallest):
+        for square in scan(level, smallest, largest):
             centre, axis = _pose(square)
             found.append((Pose(middle + (centre - middle) * turn, axis * turn), square.votes))
+    chances = 1 if largest == math.inf else 2  # a scan for small faces errs more often
     return [
-        Proposal(Pose(pose.centre / scale, pose.axis / scale), _needs(votes))
+        Proposal(Pose(pose.centre / scale, pose.axis / scale), _needs(votes // chances))
         for pose, votes in found
+        if 2.2 * abs(pose.axis) >= 0.7 * smallest
     ]
 
 

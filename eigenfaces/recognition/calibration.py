@@ -36,21 +36,25 @@ def calibrate(
     prior, verify_prior = matcher.prior_thresholds(rate)
     twins = _twins(gallery)
 
+    def sound(rows: np.ndarray, others: np.ndarray, confused: dict[int, int]) -> np.ndarray:
+        """Which comparisons are not between two people whom a wrong label has mixed up."""
+        mixed = [(labels[row], labels[other]) for row, other in confused.items()]
+        codes = [a * people + b for pair in mixed for a, b in (pair, pair[::-1])]
+        return ~np.isin(labels[rows] * people + labels[others], codes)
+
     def threshold_without(confused: dict[int, int]) -> tuple[float, np.ndarray]:
-        pairs = [(labels[row], labels[other]) for row, other in confused.items()]
-        codes = [a * people + b for pair in pairs for a, b in (pair, pair[::-1])]
-        sound = ~np.isin(labels[trials.rows] * people + labels[trials.nearest], codes)
-        strangers = trials.stranger & sound
+        strangers = trials.stranger & sound(trials.rows, trials.nearest, confused)
         # A stranger met only part of the gallery in a fold, and will meet all of it.
         share = rate * (FOLDS - 1) / FOLDS
         return blend(trials.remoteness[strangers], share, prior, people), strangers
 
     # A mislabelled photo makes two people match all too well, which would spoil the threshold.
-    misnamed = _misnamed(trials, labels, max(threshold_without(twins)[0], prior))
-    threshold, strangers = threshold_without(misnamed | twins)
+    confused = _too_alike(trials, matcher) | twins
+    confused = _misnamed(trials, labels, max(threshold_without(confused)[0], prior), confused)
+    threshold, strangers = threshold_without(confused)
     suspects = [
         Suspect(gallery.names[row], gallery.examples[row], gallery.names[other], row in twins)
-        for row, other in sorted((misnamed | twins).items())
+        for row, other in sorted(confused.items())
     ]
 
     known, named = ~trials.stranger, (trials.remoteness < threshold) & ~trials.barred
@@ -63,7 +67,8 @@ def calibrate(
         stranger_photos=int(strangers.sum()),
         from_prior=people < FEWEST_PEOPLE,
     )
-    pairs = trials.impostor_pairs[trials.impostor_pairs > 0]
+    pairs = trials.pair_distances[sound(trials.pairs[:, 0], trials.pairs[:, 1], confused)]
+    pairs = pairs[pairs > _outlying(pairs, matcher, matcher.prior_thresholds(0.01)[1])]
     verify_threshold = min(
         blend(pairs, rate, verify_prior, people), matcher.VERIFY_SLACK * verify_prior
     )
@@ -97,21 +102,38 @@ def blend(distances: np.ndarray, rate: float, prior: float, people: int) -> floa
         nearest = float(np.quantile(distances, rate, method="lower"))
         doubt = 1.25 / min(len(distances) / 2, people + 1) if people > 2 else 1
         return max(min(prior, nearest), nearest * (1 - doubt) * min(rate / 0.01, 1) ** 0.1)
-    measured = threshold_for(distances, rate)
+    # Few people hide the rare look-alike, so they are held to a lower rate; but one look-alike
+    # pair must not bend the curve below both the prior and every stranger that was seen.
+    measured = threshold_for(distances, rate * people / (people + 12))
+    measured = max(measured, min(prior, 0.99 * float(np.quantile(distances, rate, method="lower"))))
     worth = min(len(distances), _WORTH_OF_A_PERSON * people)
     trust = worth / (worth + _PRIOR_WORTH)
     return min(measured, trust * measured + (1 - trust) * prior)
 
 
-def _misnamed(trials: Trials, labels: np.ndarray, threshold: float) -> dict[int, int]:
-    """Photos that clearly match another person, and better than their own; and whose photo."""
-    own = labels[trials.nearest] == labels[trials.rows]
-    to_own = np.zeros(len(labels))  # stays 0 for a photo without companions, which cannot be told
-    known = ~trials.stranger
+def _outlying(distances: np.ndarray, matcher: Matcher, prior: float) -> float:
+    """Nearer than this, two of these strangers must be one person."""
+    return matcher.OUTLYING * max(float(np.median(distances)) if len(distances) else 0, prior)
+
+
+def _too_alike(trials: Trials, matcher: Matcher) -> dict[int, int]:
+    """Photos without companions that are far nearer to another's than strangers ever come."""
+    limit = _outlying(trials.remoteness[trials.stranger], matcher, matcher.prior_thresholds(0.01)[0])
+    alike = ~np.isin(trials.rows, trials.rows[~trials.stranger]) & ~trials.barred
+    alike &= trials.remoteness < limit
+    return dict(zip(trials.rows[alike].tolist(), trials.nearest[alike].tolist(), strict=True))
+
+
+def _misnamed(
+    trials: Trials, labels: np.ndarray, threshold: float, found: dict[int, int]
+) -> dict[int, int]:
+    """Add the photos that clearly match another person, and better than their own; and whose."""
+    own, known = labels[trials.nearest] == labels[trials.rows], ~trials.stranger
+    to_own = np.zeros(len(labels))  # stays 0 for a photo without companions
     to_own[trials.rows[known]] = np.where(own, trials.remoteness, np.inf)[known]
     limit = np.minimum(to_own[trials.rows], _CLEARLY * threshold)
     wrong = ~own & ~trials.barred & (trials.remoteness < limit)
-    misnamed: dict[int, int] = {}
+    misnamed = dict(found)
     for trial in sorted(np.flatnonzero(wrong), key=trials.remoteness.__getitem__):
         row, nearest = int(trials.rows[trial]), int(trials.nearest[trial])
         if nearest not in misnamed:  # or that photo is the one at fault

@@ -27,14 +27,17 @@ class Trials(NamedTuple):
     nearest: np.ndarray  # (m,) the row of the photo that it was matched with
     remoteness: np.ndarray  # (m,)
     barred: np.ndarray  # (m,) whether it would get no name, however near
-    impostor_pairs: np.ndarray  # distances between photos of different people
+    pairs: np.ndarray  # (q, 2) rows of photos of different people
+    pair_distances: np.ndarray  # (q,)
 
 
 def hold_out(matcher: Matcher, vectors: Vectors, settings: Settings, progress: Progress) -> Trials:
     """Try each photo once as a stranger's, and once as a known person's if it has companions."""
     labels = matcher.labels
     fewest = 1 if settings.method == "classic" else 2  # people that a learned metric needs
-    parts = [Trials(*(np.zeros(0, kind) for kind in (np.intp, bool, np.intp, float, bool, float)))]
+    no_rows, no_flags, no_distances = np.zeros(0, np.intp), np.zeros(0, bool), np.zeros(0)
+    no_pairs = no_rows.reshape(0, 2)
+    parts = [Trials(no_rows, no_flags, no_rows, no_distances, no_flags, no_pairs, no_distances)]
     tried = 0
     for number, (kept, held) in enumerate(_folds(matcher, fewest)):
         progress("Setting the threshold", number, FOLDS)
@@ -48,9 +51,10 @@ def hold_out(matcher: Matcher, vectors: Vectors, settings: Settings, progress: P
         stranger = ~np.isin(labels[held], labels[kept])
         remoteness = np.hypot(ranking.distances[:, 0], ranking.outside)
         paired = _thinned(held, _PAIRED)
-        pairs = fold.between(vectors[paired][:])[labels[paired][:, None] < labels[paired]]
+        different = labels[paired][:, None] < labels[paired]
+        pairs = paired[np.argwhere(different)], fold.between(vectors[paired][:])[different]
         nearest = kept[ranking.photos[:, 0]]
-        parts.append(Trials(held, stranger, nearest, remoteness, ranking.barred, pairs))
+        parts.append(Trials(held, stranger, nearest, remoteness, ranking.barred, *pairs))
         tried += int(stranger.sum())
         if tried >= _ENOUGH:
             break
@@ -81,9 +85,8 @@ def _thinned(rows: np.ndarray, most: int) -> np.ndarray:
 
 def _rank_own(matcher: Matcher, fold: Matcher, vectors: Vectors, rows: np.ndarray) -> Ranking:
     assert matcher.residuals is not None
-    return fold.rank_projected(
-        matcher.space.scores[rows], matcher.residuals[rows], fold.from_blank(vectors[rows][:]), 1
-    )
+    probes = vectors[rows][:].astype(np.float32)
+    return fold.rank_projected(probes, matcher.space.scores[rows], matcher.residuals[rows], 1)
 
 
 def _folds(matcher: Matcher, fewest: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:

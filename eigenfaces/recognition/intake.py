@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
+from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.images.crops import BATCH, FACE_SIZE, Box, Size, common_size, cut
 from eigenfaces.images.decode import ImageInput, describe
+from eigenfaces.images.several import runs
 from eigenfaces.images.sources import Skipped, clean_name, find_photos
 from eigenfaces.parallel import Progress, in_batches, no_progress
 from eigenfaces.recognition.gallery import Gallery
@@ -45,11 +47,11 @@ def gather(
     names_from: str = "auto",
 ) -> tuple[list[Labelled], list[Skipped]]:
     """The photos of one or more SOURCEs, or images with their `labels` or their one `name`."""
-    if isinstance(labels, str) and name is None:
-        name, labels = labels, None
+    if name is None and isinstance(labels, str | Integral):
+        name, labels = str(labels), None
     if labels is not None and name is not None:
         raise InputError("give labels or name, not both")
-    images: list = [source] if _is_one(source, labels) else list(source)  # type: ignore[arg-type]
+    images = list(chain.from_iterable(runs(source)))
     photos, skipped = [], []
     if labels is None and all(isinstance(image, str | os.PathLike) for image in images):
         for path in images:
@@ -64,19 +66,19 @@ def gather(
     if len(names) != len(images):
         raise InputError(f"{len(images)} images and {len(names)} labels; give one label for each")
     for number, (image, label) in enumerate(zip(images, names, strict=True), 1):
-        if label is None or label != label:
-            raise InputError(f"image {number} has the label {label}; name its person")
-        person = clean_name(str(label))
+        person = _name_of(label, number)
         is_file = isinstance(image, str | os.PathLike)
         example = os.path.basename(describe(image)) if is_file else f"image {number}"
         photos.append(Labelled(image, person, f"{person}/{example}"))
     return photos, skipped
 
 
-def _is_one(source: Source, labels: object) -> bool:
-    if isinstance(source, np.ndarray) and source.dtype.kind not in "OUS":
-        return source.ndim == 2 or (source.ndim == 3 and source.shape[2] <= 4)
-    return isinstance(source, str | bytes | os.PathLike) or not isinstance(source, Iterable)
+def _name_of(label: object, number: int) -> str:
+    if isinstance(label, np.ndarray) and label.size == 1:  # from a column, as OpenCV keeps labels
+        label = label.item()
+    if label is None or np.ndim(label) or label != label:  # type: ignore[arg-type]
+        raise InputError(f"image {number} has the label {label}; name its person")
+    return clean_name(os.fsdecode(label) if isinstance(label, bytes) else str(label))
 
 
 def crop_size(photos: Sequence[Labelled], settings: Settings) -> Size:
@@ -118,9 +120,7 @@ def read_gallery(
             examples.append(photo.example)
             sources.append((path, found[0].box))
     if not sources:
-        others = f"; nor could any of the other {len(photos) - 1:,} photos be used" * (
-            len(photos) > 1
-        )
+        others = "; nor could any other photo be used" * (len(photos) > 1)
         raise InputError(
             ": ".join(intake.skipped[0]) + others if photos else "no photos were given"
         )

@@ -41,6 +41,8 @@ class Matcher(ABC):
     """A fitted method. `space.scores` (n, k) are the gallery's photos in face space."""
 
     ARRAYS: ClassVar[tuple[str, ...]]  # the fields that are saved, besides the space
+    PER_PHOTO: ClassVar[tuple[str, ...]] = ("residuals",)  # those of them with a row a photo
+    OUTLYING: ClassVar[float]  # no stranger is this share of a typical stranger's distance away
     SAVED_AS: ClassVar[type | None] = None  # a narrower type that holds the components exactly
     # `verify` meets photos unlike the gallery's, which may loosen its prior by this factor at most.
     VERIFY_SLACK: ClassVar[float] = 10
@@ -56,21 +58,20 @@ class Matcher(ABC):
 
     def rank(self, vectors: np.ndarray, top: int) -> Ranking:
         """Project probes (m, d) into face space, and compare them with the gallery there."""
-        centred = vectors.astype(np.float32)
-        from_blank = self.from_blank(centred)
-        centred -= self.space.mean
+        vectors = vectors.astype(np.float32)
+        centred = vectors - self.space.mean
         scores = centred @ self.space.components.T
         residuals = np.maximum(np.vecdot(centred, centred) - np.vecdot(scores, scores), 0)
-        return self.rank_projected(scores, residuals, from_blank, top)
+        return self.rank_projected(vectors, scores, residuals, top)
 
     def rank_projected(
-        self, scores: np.ndarray, residuals: np.ndarray, from_blank: np.ndarray, top: int
+        self, vectors: np.ndarray, scores: np.ndarray, residuals: np.ndarray, top: int
     ) -> Ranking:
-        """The same for probes that have been projected."""
+        """The same for float32 probes that have been projected."""
         ranking = self.nearest(scores, residuals, top)
-        # A face that explains the probe no better than a blank does is no match, however near.
-        offsets = scores - self.space.scores[ranking.photos[:, 0]]
-        ranking.barred[np.vecdot(offsets, offsets) + residuals >= from_blank] = True
+        photos = ranking.photos[:, 0]
+        offsets = scores - self.space.scores[photos]
+        ranking.barred[self.unlike(vectors, photos, np.vecdot(offsets, offsets) + residuals)] = True
         return ranking
 
     @abstractmethod
@@ -78,8 +79,8 @@ class Matcher(ABC):
         """From the probes' coordinates (m, k) and squared distances from face space (m,)."""
 
     @abstractmethod
-    def from_blank(self, vectors: np.ndarray) -> np.ndarray:
-        """(m,) the squared distance at which a probe is no nearer to a face than to a blank."""
+    def unlike(self, vectors: np.ndarray, photos: np.ndarray, squares: np.ndarray) -> np.ndarray:
+        """(m,) which probes cannot be their nearest photos, at these plain squared distances."""
 
     @abstractmethod
     def between(self, vectors: np.ndarray) -> np.ndarray:
@@ -97,8 +98,8 @@ class Matcher(ABC):
         """The matcher that knows only these photos, in the same face space."""
         people, labels = np.unique(self.labels[rows], return_inverse=True)
         space = replace(self.space, scores=self.space.scores[rows])
-        residuals = None if self.residuals is None else self.residuals[rows]
-        return replace(self, space=space, labels=labels, residuals=residuals).relearned(people)
+        arrays = {name: getattr(self, name)[rows] for name in self.PER_PHOTO}
+        return replace(self, space=space, labels=labels, **arrays).relearned(people)
 
     def truncated(self, k: int) -> Self:
         """The matcher that sees only the first k components."""

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
 from itertools import chain
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ import numpy as np
 from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.files import FilePath, locked
 from eigenfaces.images.crops import BATCH
+from eigenfaces.images.several import runs
 from eigenfaces.parallel import Progress, in_batches, no_progress, one_blas_thread
 from eigenfaces.pca import Subspace, principal_components
 from eigenfaces.recognition import answers
@@ -92,8 +94,8 @@ class Model:
         min_face: int | None = None,
     ) -> Iterator[list[Face]]:
         """`identify` of each image in turn, worked out on all cores."""
-        if top < 1:
-            raise InputError(f"top must be 1 or more, not {top}")
+        if not (isinstance(top, Integral) and top >= 1):
+            raise InputError(f"top must be a whole number from 1 up, not {top}")
         if min_face is not None and min_face < 1:
             raise InputError(f"min_face must be 1 or more, not {min_face}")
         _check_threshold(threshold)
@@ -101,7 +103,9 @@ class Model:
         work = partial(answers.identify, state, top=top, threshold=threshold, min_face=min_face)
         if state.settings.detect:  # even for one image, since the detector has threads
             work = one_blas_thread(work)
-        return chain.from_iterable(in_batches(work, list(images), BATCH))
+        return (
+            faces for run in runs(images) for done in in_batches(work, run, BATCH) for faces in done
+        )
 
     def verify(
         self, first: ImageInput, second: ImageInput, *, threshold: float | None = None
@@ -128,7 +132,7 @@ class Model:
     ) -> Intake:
         """Learn more photos: one or more SOURCEs, or images with `labels` or with one `name`.
 
-        The result is the model that training on all the photos would give.
+        The result is the model that training on all the photos, at this size, would give.
         """
         from eigenfaces.recognition.intake import crop_size, gather, read_gallery
 
@@ -137,17 +141,23 @@ class Model:
             old, settings = self.state.gallery, self.state.settings
             size = crop_size(photos, settings)
             gallery, intake = read_gallery(photos, size, bool(settings.detect), progress, old)
+            if len(gallery.people) > 1 and all(
+                np.array_equal(gallery.crops[0], c) for c in gallery.crops
+            ):
+                raise InputError("all the photos are the same picture; add photos that differ")
             intake.skipped = sorted(skipped + intake.skipped)
             if intake.learned:
                 self.state = learn(gallery, settings, progress)
             self.intake = intake
         return intake
 
-    def remove(self, *names: str | Sequence[str], progress: Progress = no_progress) -> int:
+    def remove(self, *names: str | Iterable[str], progress: Progress = no_progress) -> int:
         """Forget these people, as if they had never been enrolled. Returns their photos' count."""
         from eigenfaces.images.sources import clean_name
 
-        listed = chain.from_iterable(n if isinstance(n, list | tuple | set) else [n] for n in names)
+        listed = chain.from_iterable(
+            [n] if isinstance(n, str) or not isinstance(n, Iterable) else n for n in names
+        )
         leaving = {clean_name(str(name)) for name in listed}
         with self._changing:
             old = self.state.gallery

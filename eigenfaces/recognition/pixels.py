@@ -6,7 +6,6 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from eigenfaces.errors import InputError
 from eigenfaces.linalg.centred import Rows
 from eigenfaces.pca import principal_components
 from eigenfaces.recognition.matching import (
@@ -29,6 +28,7 @@ class PixelMatcher(Matcher):
     """Euclidean distance to each training photo, in face space or along Fisher's directions."""
 
     ARRAYS: ClassVar = ("residuals", "whitening", "discriminants")
+    OUTLYING: ClassVar = 0.25
 
     # Fisher's alone:
     whitening: np.ndarray | None = None  # (k, k) shrinks what varies within a person
@@ -37,13 +37,10 @@ class PixelMatcher(Matcher):
     @classmethod
     def fit(cls, vectors: Rows, labels: np.ndarray, settings: Settings) -> Self:
         """PCA of the photos (n, pixels), and then LDA if the method is "fisher"."""
-        fisher = settings.method == "fisher"
-        if fisher and labels[0] == labels[-1]:
-            raise InputError("Fisherfaces need two people or more; add one, or use --method robust")
         choice = settings.choice_of_k(DEFAULT_COMPONENTS[settings.method])
         space = principal_components(vectors, dtype=np.float32, **choice)
         matcher = cls(space, labels, residuals_of(vectors, space))
-        return matcher._with_lda() if fisher else matcher
+        return matcher._with_lda() if settings.method == "fisher" else matcher
 
     def relearned(self, people: np.ndarray | slice) -> Self:
         return self if self.whitening is None else self._with_lda()
@@ -52,7 +49,7 @@ class PixelMatcher(Matcher):
         """Fisher's directions: whiten what varies within a person, then take the PCA of the
         people's means. The ridge keeps this sound with few photos, even with one a person."""
         k = len(self.space.variances)
-        if k == 0:
+        if k == 0 or len(self.counts) == 1:  # there is nobody to tell apart
             return replace(self, whitening=None, discriminants=None)
         within = self.within_scatter()
         ridge = FISHER_RIDGE * np.trace(within) / k or 1.0
@@ -77,10 +74,10 @@ class PixelMatcher(Matcher):
             outside += np.maximum(np.vecdot(offsets, offsets) - distances[:, 0] ** 2, 0)
         return Ranking(photos, distances, np.sqrt(outside), np.zeros(len(scores), bool))
 
-    def from_blank(self, vectors: np.ndarray) -> np.ndarray:
-        vectors = np.asarray(vectors, np.float32)
-        sums = vectors @ np.ones(vectors.shape[1], np.float32)
-        return np.vecdot(vectors, vectors) - sums**2 / vectors.shape[1]  # from its own mean grey
+    def unlike(self, vectors: np.ndarray, photos: np.ndarray, squares: np.ndarray) -> np.ndarray:
+        """Dim pictures are all near each other, so a match must explain the probe's contrast."""
+        explained = 1 if self.residuals is None else 0.55  # OpenCV's threshold stands nearly alone
+        return squares >= explained * _squared_contrast(vectors)
 
     def between(self, vectors: np.ndarray) -> np.ndarray:
         centred = vectors - self.space.mean
@@ -89,16 +86,24 @@ class PixelMatcher(Matcher):
             scores = centred @ self.space.components.T
             points = scores @ self.whitening
             squares += squared_distances(points, points) - squared_distances(scores, scores)
-        return np.sqrt(np.maximum(squares, 0))
+        # Dim pairs are measured as if they had the contrast of the gallery.
+        gains = self._contrast**2 / np.maximum(_squared_contrast(vectors.astype(np.float32)), 1)
+        gains = np.maximum(gains, 1)
+        return np.sqrt(np.maximum(squares, 0) * np.maximum(gains, gains[:, None]))
 
     def prior_thresholds(self, rate: float) -> tuple[float, float]:
-        contrast = float(self.space.mean.std()) * len(self.space.mean) ** 0.5
+        contrast = self._contrast
         threshold = (
             _PRIOR["classic" if self.whitening is None else "fisher"]
             * contrast
             * (rate / 0.01) ** 0.1
         )
         return threshold, threshold
+
+    @cached_property
+    def _contrast(self) -> float:
+        """The mean face's distance from plain grey."""
+        return float(self.space.mean.std()) * len(self.space.mean) ** 0.5
 
     def _measured(self, scores: np.ndarray) -> np.ndarray:
         points = scores.astype(np.float64)  # near ties need the digits
@@ -118,3 +123,9 @@ class PixelMatcher(Matcher):
     @cached_property
     def _gallery(self) -> np.ndarray:
         return self._measured(self.space.scores)
+
+
+def _squared_contrast(vectors: np.ndarray) -> np.ndarray:
+    """(m,) the squared distance of float32 pictures (m, pixels) from their own mean grey."""
+    sums = vectors @ np.ones(vectors.shape[1], np.float32)
+    return np.vecdot(vectors, vectors) - sums**2 / vectors.shape[1]

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from eigenfaces.images.features import mirrored, widened
+from eigenfaces.images.features import clarity, mirrored, widened
 from eigenfaces.linalg.centred import Rows
 from eigenfaces.pca import principal_components
 from eigenfaces.recognition.matching import (
@@ -28,8 +28,9 @@ _RIDGE = 3e-4  # of the total scatter
 _FEW_PHOTOS, _MOST_MADE_UP = 2, 200  # who gets made-up views, and how many people at most
 
 # Built-in thresholds for 1% of strangers, and how far they move for each factor e in that rate.
-_PRIOR_COSINE, _PRIOR_PLAIN = (0.745, 0.03), (0.85, 0.025)
+_PRIOR_COSINE, _PRIOR_PLAIN = (0.74, 0.03), (0.85, 0.025)
 _FEW_PEOPLE, _PLAIN_LIMIT = 8, 0.93
+_CLEAR = 0.9  # two faces of less clarity must be nearer than others
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,13 @@ class RobustMatcher(Matcher):
     the gallery. A lone person has no such middle, so there it is the plain distance to their mean.
     Either way an unrelated face lies at about 1."""
 
-    ARRAYS: ClassVar = ("residuals", "made_up", "templates")
+    ARRAYS: ClassVar = ("residuals", "clarities", "made_up", "templates")
+    PER_PHOTO: ClassVar = ("residuals", "clarities")
+    OUTLYING: ClassVar = 0.66
     SAVED_AS: ClassVar = np.float16  # is plenty, and halves the file
     VERIFY_SLACK: ClassVar = 1.03
 
+    clarities: np.ndarray  # (n,)
     made_up: np.ndarray  # (views, people, k) how made-up views differ from a photo; or zeros
     templates: np.ndarray  # (people, k) unit vectors
 
@@ -67,7 +71,8 @@ class RobustMatcher(Matcher):
         made_up[:, sparse] = changes * weights
         rounded = space.components.astype(cls.SAVED_AS).astype(np.float32)
         space = replace(space, components=rounded, scores=space.scores[:n])
-        unlearned = cls(space, labels, residuals_of(vectors, space), made_up, made_up[0])
+        clarities = np.concatenate([clarity(vectors[i : i + 256]) for i in range(0, n, 256)])
+        unlearned = cls(space, labels, residuals_of(vectors, space), clarities, made_up, made_up[0])
         return unlearned.relearned(slice(None))
 
     def relearned(self, people: np.ndarray | slice) -> Self:
@@ -83,6 +88,7 @@ class RobustMatcher(Matcher):
         scatter += others.T @ others
         scatter[np.diag_indices(k)] += _RIDGE * total or 1
         templates = np.linalg.solve(scatter, offsets.T).T
+        templates[np.vecdot(offsets, offsets) < 1e-6] = 0  # rounding errors point at nobody
         templates /= np.maximum(np.linalg.norm(templates, axis=1, keepdims=True), 1e-30)
         return replace(self, made_up=made_up, templates=templates.astype(np.float32))
 
@@ -104,13 +110,23 @@ class RobustMatcher(Matcher):
         distances = np.take_along_axis(to_people, people, 1).astype(np.float64)
         return Ranking(photos, np.maximum(distances, 0), np.zeros(len(scores)), barred)
 
-    def from_blank(self, vectors: np.ndarray) -> np.ndarray:
-        vectors = np.asarray(vectors, np.float32)
-        return 1.3 * np.vecdot(vectors, vectors)  # two photos of a face differ by nearly 1
+    def unlike(self, vectors: np.ndarray, photos: np.ndarray, squares: np.ndarray) -> np.ndarray:
+        # Two unclear faces look alike whoever they are, and must be the nearer for it.
+        clearer = np.maximum(clarity(vectors), self.clarities[photos])
+        unclear = (clearer < self._unusually_unclear) & (_plain(squares, 1) > _PRIOR_PLAIN[0] * clearer)
+        # Two photos of one face are about as far from each other as from a blank, but not noise.
+        return unclear | (squares >= 1.3 * np.vecdot(vectors, vectors))
 
     def between(self, vectors: np.ndarray) -> np.ndarray:
         vectors = vectors.astype(np.float64)
-        return _plain(squared_distances(vectors, vectors), 1)
+        clear = clarity(vectors)
+        distances = _plain(squared_distances(vectors, vectors), 1) / np.maximum(
+            clear, clear[:, None]
+        )
+        # With detection off, two pages of text would pass for one person.
+        lengths = np.linalg.norm(vectors, axis=1) * np.linalg.norm(self.space.mean)
+        odd = vectors @ self.space.mean <= 0.25 * lengths
+        return np.maximum(distances, odd | odd[:, None])
 
     def prior_thresholds(self, rate: float) -> tuple[float, float]:
         cosine, plain = (
@@ -122,6 +138,14 @@ class RobustMatcher(Matcher):
     @cached_property
     def _middle(self) -> np.ndarray:
         return self.means.mean(axis=0)
+
+    @cached_property
+    def _unusually_unclear(self) -> float:
+        """What a quarter of the people share, the metric discounts and the threshold allows for."""
+        if len(self.counts) < _FEW_PEOPLE:
+            return _CLEAR
+        worst = np.sort(np.minimum.reduceat(self.clarities, self.bounds[:-1]))
+        return min(float(worst[len(worst) // 4]), _CLEAR)
 
     @cached_property
     def _photo_squares(self) -> np.ndarray:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from eigenfaces.errors import InputError
 
 METHODS = ("robust", "classic", "fisher")
@@ -47,7 +49,7 @@ class Settings:
 
 
 def _checked_size(size: tuple[int, int]) -> tuple[int, int]:
-    if len(size) != 2 or not all(isinstance(side, Integral) for side in size):
+    if np.shape(size) != (2,) or not all(isinstance(side, Integral) for side in size):
         raise InputError(f"size must be (width, height), such as (92, 112), not {size!r}")
     width, height = map(int, size)
     if min(width, height) < SMALLEST_SIDE or width * height > MAX_CROP_PIXELS:

@@ -43,8 +43,6 @@ def learn(
 
     if len(gallery) == 0:
         return State(settings, gallery)
-    if len(gallery.people) > 1 and all(np.array_equal(gallery.crops[0], c) for c in gallery.crops):
-        raise InputError("all the photos are the same picture; add photos that tell people apart")
     height, width = gallery.crops.shape[1:]
     settings = replace(settings, size=(width, height))
     if vectors is None:

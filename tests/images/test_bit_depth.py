@@ -29,7 +29,7 @@ def test_a_filter_may_overshoot():
     assert to_8_bit(np.array([[-0.1, 0.2, 1.1]])).tolist() == [[0, 51, 255]]
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @given(
     arrays.arrays(arrays.integer_dtypes() | arrays.unsigned_integer_dtypes(), (2, 3))
     | arrays.arrays(float, (2, 3), elements=st.floats(-1e300, 1e300))

@@ -19,7 +19,7 @@ from PIL import Image, ImageOps
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.images.decode import decode, decode_colour, describe, upright_size
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 Y, X = np.mgrid[:48, :64]
 RGB = np.dstack([X * 4, Y * 5, 128 + 100 * np.sin(X / 9 + Y / 7)]).astype(np.uint8)

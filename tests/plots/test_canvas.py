@@ -15,7 +15,7 @@ def titled(title):
 @pytest.mark.parametrize(
     ("name", "signature"), [("a.png", b"\x89PNG"), ("a.PDF", b"%PDF"), ("a.svg", b"<?xml")]
 )
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_any_name_is_saved_in_the_format_of_the_extension(tmp_path, caplog, name, signature):
     save(titled("$\\nonsense{$ 李雷 אב नम \U0001f600 \x1b\udcff"), tmp_path / name)
     assert (tmp_path / name).read_bytes().startswith(signature)

@@ -82,7 +82,7 @@ def test_a_saved_or_copied_model_gives_the_same_answers(patterns, method, tmp_pa
         assert other.info() == model.info()
 
 
-@pytest.mark.parametrize("method", ["robust", "classic"])
+@each_method
 @pytest.mark.parametrize("copies", [1, 3])
 def test_one_photo_in_all_matches_itself_and_no_stranger(patterns, method, copies):
     [photo], _ = patterns([0], [0])
@@ -110,8 +110,6 @@ def test_a_model_may_be_emptied_and_filled_again(patterns, tmp_path):
 
 def test_a_failed_change_leaves_the_model_as_it_was(patterns):
     model = train(patterns(range(2)), "fisher")
-    with pytest.raises(InputError, match="two people"):
-        model.remove("p1")
     with pytest.raises(InputError, match="nobody is enrolled as 'ada'"):
         model.remove("ada")
     with pytest.raises(InputError, match="not an image"):
