@@ -57,9 +57,7 @@ def mistakes_by_kind(outcomes: np.recarray) -> dict[str, np.ndarray]:
     return {kind: outcomes[order[kinds[kind][order]]] for kind in MISTAKES}
 
 
-def why_no_strangers(plan: Plan, trial: Trial) -> str:
-    if trial.stranger_error:
-        return "too few people are left while one is held out; give --strangers"
+def why_no_strangers(plan: Plan) -> str:
     if plan.cross_validated:
         return "there is nobody else to hold out as a stranger; give --strangers"
     return "no strangers were tested; give --strangers"
@@ -93,7 +91,7 @@ def _notes(plan: Plan, trial: Trial, used: np.ndarray, false_accepts: Rate | Non
     elif trial.enrolled <= 5:
         notes.append("Rank-5 says nothing here: no more than five people are enrolled.")
     if false_accepts is None:
-        notes.append(f"False accepts were not measured: {why_no_strangers(plan, trial)}.")
+        notes.append(f"False accepts were not measured: {why_no_strangers(plan)}.")
     elif false_accepts.low > (aim := trial.settings.false_accept):
         notes.append(
             f"More strangers got a name than the {100 * aim:g}% aimed for; lower --false-accept."

@@ -77,7 +77,7 @@ def _contents(evaluation: Evaluation, plan: Plan, trials: Sequence[Trial]) -> di
     crops, outcomes = trial.crops.pixels, trial.outcomes
     no_known = NO_KNOWN_FACES if outcomes.stranger.all() else ""
     no_ranks = no_known or (ONE_PERSON if trial.enrolled < 2 else "")
-    no_strangers = "" if outcomes.stranger.any() else why_no_strangers(plan, trial)
+    no_strangers = "" if outcomes.stranger.any() else why_no_strangers(plan)
     return {
         "evaluation": evaluation,
         "plan": plan,

@@ -56,7 +56,6 @@ class Trial:
     right_by_k: list[dict[int, int]] = field(default_factory=list)
     crops: "Crops | None" = None  # kept for the first method alone
     error: InputError | None = None  # why it could not be tested at all
-    stranger_error: InputError | None = None  # why a fold that has only strangers was left out
 
     @property
     def outcomes(self) -> np.recarray:
@@ -125,13 +124,9 @@ def run_trials(
                 progress(f"Testing {trial.settings.method}", len(trial.parts), folds)
                 _test(trial, plan, fold, crops, vectors, vary_k and trial is first)
             except InputError as error:
-                # Fisherfaces cannot be fitted to the one person who stays while the other is away.
-                if len(fold.known) == 0 and trial.parts:
-                    trial.stranger_error = error
-                elif trial is first:
+                if trial is first:
                     raise
-                else:
-                    trial.error = error
+                trial.error = error
             if trial is first:
                 first.crops = first.crops or crops
     return trials
@@ -164,7 +159,7 @@ def _test(
     right = plan.persons[rows[ranking.photos]] == plan.persons[probes, None]
     out.rank = np.where(right.any(axis=1), right.argmax(axis=1) + 1, np.inf)
     remoteness = np.hypot(ranking.distances, ranking.outside[:, None])
-    remoteness[ranking.barred] = np.inf
+    remoteness[ranking.barred & (remoteness[:, 0] < state.threshold)] = np.inf  # as if farther
     remoteness[~out.has_face] = np.inf
     out.genuine = remoteness.min(axis=1, where=right, initial=np.inf)
     out.impostor = remoteness.min(axis=1, where=~right, initial=np.inf)

@@ -118,7 +118,9 @@ def _outlying(distances: np.ndarray, matcher: Matcher, prior: float) -> float:
 
 def _too_alike(trials: Trials, matcher: Matcher) -> dict[int, int]:
     """Photos without companions that are far nearer to another's than strangers ever come."""
-    limit = _outlying(trials.remoteness[trials.stranger], matcher, matcher.prior_thresholds(0.01)[0])
+    limit = _outlying(
+        trials.remoteness[trials.stranger], matcher, matcher.prior_thresholds(0.01)[0]
+    )
     alike = ~np.isin(trials.rows, trials.rows[~trials.stranger]) & ~trials.barred
     alike &= trials.remoteness < limit
     return dict(zip(trials.rows[alike].tolist(), trials.nearest[alike].tolist(), strict=True))

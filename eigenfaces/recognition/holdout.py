@@ -49,12 +49,11 @@ def hold_out(matcher: Matcher, vectors: Vectors, settings: Settings, progress: P
             for rows in np.split(held, range(_PROBES_AT_ONCE, len(held), _PROBES_AT_ONCE))
         )
         stranger = ~np.isin(labels[held], labels[kept])
-        remoteness = np.hypot(ranking.distances[:, 0], ranking.outside)
         paired = _thinned(held, _PAIRED)
         different = labels[paired][:, None] < labels[paired]
         pairs = paired[np.argwhere(different)], fold.between(vectors[paired][:])[different]
         nearest = kept[ranking.photos[:, 0]]
-        parts.append(Trials(held, stranger, nearest, remoteness, ranking.barred, *pairs))
+        parts.append(Trials(held, stranger, nearest, ranking.remoteness, ranking.barred, *pairs))
         tried += int(stranger.sum())
         if tried >= _ENOUGH:
             break

@@ -28,12 +28,13 @@ class Ranking(NamedTuple):
     @property
     def remoteness(self) -> np.ndarray:
         """(m,) what the stranger test judges: the distance inside and outside face space."""
-        return np.where(self.barred, np.inf, np.hypot(self.distances[:, 0], self.outside))
+        return np.hypot(self.distances[:, 0], self.outside)
 
     def thresholds(self, limit: float) -> np.ndarray:
         """(m,) how much of a limit on the remoteness is left for the distance."""
         left = np.sqrt(np.maximum(limit**2 - self.outside**2, 0))
-        return np.where(self.barred & (limit < np.inf), 0, left)
+        overruled = self.barred & (self.distances[:, 0] < left) & (limit < np.inf)
+        return np.where(overruled, 0, left)
 
 
 @dataclass(frozen=True)

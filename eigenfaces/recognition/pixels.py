@@ -87,23 +87,25 @@ class PixelMatcher(Matcher):
             points = scores @ self.whitening
             squares += squared_distances(points, points) - squared_distances(scores, scores)
         # Dim pairs are measured as if they had the contrast of the gallery.
-        gains = self._contrast**2 / np.maximum(_squared_contrast(vectors.astype(np.float32)), 1)
+        gains = self._photo_contrast**2 / np.maximum(
+            _squared_contrast(vectors.astype(np.float32)), 1
+        )
         gains = np.maximum(gains, 1)
         return np.sqrt(np.maximum(squares, 0) * np.maximum(gains, gains[:, None]))
 
     def prior_thresholds(self, rate: float) -> tuple[float, float]:
-        contrast = self._contrast
-        threshold = (
-            _PRIOR["classic" if self.whitening is None else "fisher"]
-            * contrast
-            * (rate / 0.01) ** 0.1
-        )
-        return threshold, threshold
+        share = _PRIOR["classic" if self.whitening is None else "fisher"] * (rate / 0.01) ** 0.1
+        return share * self._contrast, share * self._photo_contrast
 
     @cached_property
     def _contrast(self) -> float:
         """The mean face's distance from plain grey."""
         return float(self.space.mean.std()) * len(self.space.mean) ** 0.5
+
+    @property
+    def _photo_contrast(self) -> float:
+        """And about that of a photo."""
+        return (self._contrast**2 + self.space.total_variance) ** 0.5
 
     def _measured(self, scores: np.ndarray) -> np.ndarray:
         points = scores.astype(np.float64)  # near ties need the digits

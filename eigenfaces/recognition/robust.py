@@ -29,7 +29,8 @@ _FEW_PHOTOS, _MOST_MADE_UP = 2, 200  # who gets made-up views, and how many peop
 
 # Built-in thresholds for 1% of strangers, and how far they move for each factor e in that rate.
 _PRIOR_COSINE, _PRIOR_PLAIN = (0.74, 0.03), (0.85, 0.025)
-_FEW_PEOPLE, _PLAIN_LIMIT = 8, 0.93
+_FEW_PEOPLE = 8
+_PLAIN_LIMIT, _USUAL_ENERGY = 0.93, 4.0  # no match is farther from the person's mean
 _CLEAR = 0.9  # two faces of less clarity must be nearer than others
 
 
@@ -101,19 +102,20 @@ class RobustMatcher(Matcher):
         people = smallest(to_people, top)
         photos = self.nearest_photos(people, self._photo_squares - 2 * scores @ self.space.scores.T)
 
-        barred = np.zeros(len(scores), bool)
-        if 1 < len(self.templates) < _FEW_PEOPLE:
-            # A stranger who merely shares one person's camera or light is far from all of them.
-            offsets = scores - self.means[people[:, 0]]
-            plain = _plain(np.vecdot(offsets, offsets) + residuals, self.counts[people[:, 0]])
-            barred = plain > _PLAIN_LIMIT
+        # A stranger who merely shares one person's camera, light or framing is still far from them.
+        offsets = scores - self.means[people[:, 0]]
+        plain = _plain(np.vecdot(offsets, offsets) + residuals, self.counts[people[:, 0]])
         distances = np.take_along_axis(to_people, people, 1).astype(np.float64)
-        return Ranking(photos, np.maximum(distances, 0), np.zeros(len(scores)), barred)
+        return Ranking(
+            photos, np.maximum(distances, 0), np.zeros(len(scores)), plain > self._plain_limit
+        )
 
     def unlike(self, vectors: np.ndarray, photos: np.ndarray, squares: np.ndarray) -> np.ndarray:
         # Two unclear faces look alike whoever they are, and must be the nearer for it.
         clearer = np.maximum(clarity(vectors), self.clarities[photos])
-        unclear = (clearer < self._unusually_unclear) & (_plain(squares, 1) > _PRIOR_PLAIN[0] * clearer)
+        unclear = (clearer < self._unusually_unclear) & (
+            _plain(squares, 1) > _PRIOR_PLAIN[0] * clearer
+        )
         # Two photos of one face are about as far from each other as from a blank, but not noise.
         return unclear | (squares >= 1.3 * np.vecdot(vectors, vectors))
 
@@ -145,7 +147,15 @@ class RobustMatcher(Matcher):
         if len(self.counts) < _FEW_PEOPLE:
             return _CLEAR
         worst = np.sort(np.minimum.reduceat(self.clarities, self.bounds[:-1]))
-        return min(float(worst[len(worst) // 4]), _CLEAR)
+        return float(worst[len(worst) // 4])
+
+    @cached_property
+    def _plain_limit(self) -> float:
+        """Wider where all the faces are of high contrast, and so farther apart."""
+        if len(self.counts) < _FEW_PEOPLE:
+            return _PLAIN_LIMIT
+        energy = float(self.space.mean @ self.space.mean) + self.space.total_variance
+        return _PLAIN_LIMIT * max(energy / _USUAL_ENERGY, 1) ** 0.5
 
     @cached_property
     def _photo_squares(self) -> np.ndarray:

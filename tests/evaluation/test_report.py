@@ -54,7 +54,7 @@ def test_panels_show_what_separate_runs_give(people, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("names", "photos", "reasons"),
     [
-        (["ada"], 2, ["only one person", "nobody else", "fewer than four", "Fisherfaces need two"]),
+        (["ada"], 2, ["only one person", "nobody else", "fewer than four"]),
         (["ada", "bo", "cy"], 1, ["nobody has a second photo"]),
     ],
 )

@@ -198,7 +198,6 @@ def test_arrays_score_as_their_files_do(people):
     [
         (["ada"], 3, "robust", "false_accept", "nobody else"),
         (["ada", "bo"], 1, "robust", "rank1", "second photo"),
-        (["ada", "bo"], 3, "fisher", "false_accept", "too few people"),
     ],
 )
 def test_a_tiny_set_gives_what_it_can_and_says_why(people, names, photos, method, unmeasured, note):

@@ -58,10 +58,24 @@ def test_a_small_face_off_centre_in_twelve_megapixels(orl, tmp_path, scale):
     assert gap(crop, faces_in(orl(1))[0]) < 0.6 * gap(crop, faces_in(orl(2))[0])
 
 
+def test_a_face_that_fills_the_height_does_not_hide_its_neighbours(orl):
+    row = scene(
+        (300, 84), *((orl(n + 1).crop((0, 28, 92, 112)), (4 + 100 * n, 0)) for n in range(3))
+    )
+    assert len(faces_in(row)) == 3
+
+
+def test_a_small_turned_face_in_a_large_photo(shared):
+    photo = Image.open(shared / "data/lfw/John_Bolton/John_Bolton_0008.jpg").resize((900, 900))
+    [crop] = faces_in(scene((4000, 3000), (photo, (2700, 300))))
+    assert holds(crop.box, 3150, 750)
+
+
 def test_min_face_sets_the_smallest_face_that_is_looked_for(orl):
     photo = scene((1000, 1000), (orl(1, scale=4), (300, 250)), (orl(2, scale=0.6), (40, 40)))
     assert len(faces_in(photo)) == 1
     assert len(faces_in(photo, min_face=36)) == 2
+    assert faces_in(orl(1), min_face=200)[0].box is None
 
 
 @pytest.mark.parametrize("tilt", [-30, -12, 12, 30])

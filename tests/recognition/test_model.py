@@ -108,6 +108,13 @@ def test_a_model_may_be_emptied_and_filled_again(patterns, tmp_path):
     assert eigenfaces.load(tmp_path / "model").identify(photo)[0].name == "p1"
 
 
+@each_method
+def test_anyone_can_be_removed_whoever_is_left(patterns, method):
+    model = train(patterns(range(3)), method)
+    model.remove(np.array(["p1", "p2"]))
+    assert model.identify(patterns([0], [7])[0][0])[0].name == "p0"
+
+
 def test_a_failed_change_leaves_the_model_as_it_was(patterns):
     model = train(patterns(range(2)), "fisher")
     with pytest.raises(InputError, match="nobody is enrolled as 'ada'"):

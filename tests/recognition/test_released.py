@@ -1,6 +1,6 @@
 """Models that released versions saved. Never write these files again: add new ones beside them.
 
-Each was trained on `patterns(range(7), range(2))` with 10 components and no detection.
+Each was trained on `patterns(range(7), range(2))` at 32×36, with 10 components and no detection.
 """
 
 import json
