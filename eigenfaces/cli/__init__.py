@@ -42,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status. Without ``arguments``, be the whole process."""
     if arguments is not None:
         return _run(arguments)
+    # Idle OpenBLAS threads spin for 2**28 cycles, on the cores that are reading the photos.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # any name on any terminal

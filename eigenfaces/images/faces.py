@@ -17,7 +17,7 @@ _FEWEST_PIXELS = 36, 24  # the same in pixels, for small pictures
 _LONGEST_SCAN = 3000  # in faces end to end, which bounds the work on a very narrow picture
 _LARGEST_VIDEO, _CLEAR_FACE = 1080, 90  # pixels
 # Scores of the frame: it ends the search; it does if the cascade sees nothing; it is worth a retry.
-_PLAINLY, _LIKELY, _HARDLY = 4.0, 1.3, -1.0
+_PLAINLY, _LIKELY, _HARDLY = 3.0, 1.3, -1.0
 
 
 class Sighting(NamedTuple):
