@@ -63,7 +63,10 @@ def test_a_lone_person_is_told_from_strangers(orl):
 def test_verify_on_people_who_are_not_enrolled(orl):
     model = eigenfaces.train(*orl(range(1, 11)))
     first, second = (orl(range(11, 41), [photo])[0] for photo in (6, 7))
-    assert np.mean(list(map(bool, map(model.verify, first, second)))) >= 0.7
+    pairs = zip(
+        first * 3, second + orl(range(11, 41), [8])[0] + orl(range(11, 41), [9])[0], strict=True
+    )
+    assert np.mean([model.verify(a, b).same for a, b in pairs]) >= 0.6
     others = [
         model.verify(a, second[i - shift]) for i, a in enumerate(first) for shift in (1, 2, 3)
     ]
