@@ -81,7 +81,7 @@ class Crops:
             if isinstance(found, UnreadableImageError):
                 continue  # the plan has reported it
             self.pixels[row], self.has_face[row] = found[0].pixels, found[0].box is not None
-            if row < plan.from_source and self.has_face[row] and np.ptp(self.pixels[row]):
+            if row < plan.from_source and self.has_face[row] and not found[0].is_blank:
                 self._learnable[row] = plan.names[row], digest(self.pixels[row])
         if not self._learnable:
             raise InputError(

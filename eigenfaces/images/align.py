@@ -1,4 +1,4 @@
-"""Refine a face's position, scale and tilt against the prior, and cut it out.
+"""Refine a face's position, scale and tilt against the prior.
 
 A pose is two complex numbers, a centre and an axis: the point u of the standard face, whose box
 is the square from −1 − i to 1 + i, lies at centre + axis·u in the image. Each step looks through
@@ -23,6 +23,7 @@ _WINDOW = 48
 _WINDOW_REACH, _WINDOW_DROP = 0.7, 0.08  # its half-width and its centre's height, in face units
 _SAMPLES, _CELLS = 24, 12
 _PATCH_REACH = 1.6
+_PIXELS_PER_UNIT = 44.0  # of a patch
 _BATCH = 32
 _UNSEEN = -1e6  # a pixel that takes any part of this is outside the image
 
@@ -39,14 +40,14 @@ class Pose(NamedTuple):
 class Patch:
     """The surroundings of a face, reduced once so that warping them does not alias."""
 
-    def __init__(self, pixels: np.ndarray, pose: Pose, pixels_per_unit: float = 44.0) -> None:
+    def __init__(self, pixels: np.ndarray, pose: Pose) -> None:
         reach = _PATCH_REACH * abs(pose.axis)
         x, y = pose.centre.real, pose.centre.imag
         left = min(max(int(x - reach), 0), pixels.shape[1] - 1)
         top = min(max(int(y - reach), 0), pixels.shape[0] - 1)
         part = pixels[top : max(int(y + reach), top) + 1, left : max(int(x + reach), left) + 1]
         height, width = part.shape
-        scale = pixels_per_unit / abs(pose.axis)
+        scale = _PIXELS_PER_UNIT / abs(pose.axis)
         size = (max(round(width * scale), 1), max(round(height * scale), 1))
         if scale < 0.25:  # large faces shed most of their pixels while those are still bytes
             part = resized(part, (2 * size[0], 2 * size[1]))

@@ -9,8 +9,8 @@ import numpy as np
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.images.decode import ImageInput, Picture, decode, upright_size
 from eigenfaces.images.filters import resampled
+from eigenfaces.images.formats import Size
 
-Size = tuple[int, int]  # width, height
 Box = tuple[int, int, int, int]  # x, y, width, height
 
 FACE_SIZE = (64, 72)

@@ -19,8 +19,7 @@ _CELL, _GAP, _CAPTION, _HEADING = 0.9, 0.08, 0.3, 0.55  # inches
 
 def rows_of(model: Model, people: Sequence[str] = ()) -> list[int]:
     """The gallery's rows that show these people, or all of them, by person and file name."""
-    if not model.people:
-        raise InputError("the model is empty; add a person first")
+    model.state.require_matcher()
     wanted = set(map(clean_name, people))
     if absent := sorted(wanted.difference(model.people)):
         raise InputError(f"nobody is enrolled as {absent[0]!r}; `info` lists the people")

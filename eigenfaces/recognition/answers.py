@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from eigenfaces.errors import InputError, UnreadableImageError
+from eigenfaces.errors import UnreadableImageError
 from eigenfaces.images.crops import FACE_SIZE, Crop, cut
 from eigenfaces.images.decode import ImageInput, describe
 from eigenfaces.recognition.matching import Ranking
@@ -87,8 +87,7 @@ def verdicts(
 
 def verify(state: State, images: Sequence[ImageInput], threshold: float | None) -> Verification:
     """Compare the most prominent faces of two images."""
-    if state.matcher is None:
-        raise InputError("the model is empty; add a person first")
+    matcher = state.require_matcher()
     crops = []
     for found in crops_of(state, images, False):
         if isinstance(found, UnreadableImageError):
@@ -100,6 +99,6 @@ def verify(state: State, images: Sequence[ImageInput], threshold: float | None) 
     if None in boxes:
         return Verification(labels, "no_face", False, None, limit, boxes)
     vectors = probe_vectors(np.stack([crop.pixels for crop in crops]), state.settings.method)
-    distance = float(state.matcher.between(vectors)[0, 1])
+    distance = float(matcher.between(vectors)[0, 1])
     same = distance < limit
     return Verification(labels, "same" if same else "different", same, distance, limit, boxes)

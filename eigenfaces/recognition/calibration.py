@@ -33,7 +33,7 @@ def calibrate(
 ) -> Calibration:
     trials = hold_out(matcher, vectors, settings, progress)
     labels, people, rate = gallery.labels, len(gallery.people), settings.false_accept
-    prior, verify_prior = matcher.prior_thresholds(rate)
+    prior, _ = matcher.prior_thresholds(rate)
     twins = _twins(gallery)
 
     def sound(rows: np.ndarray, others: np.ndarray, confused: dict[int, int]) -> np.ndarray:
@@ -69,10 +69,14 @@ def calibrate(
     )
     pairs = trials.pair_distances[sound(trials.pairs[:, 0], trials.pairs[:, 1], confused)]
     pairs = pairs[pairs > _outlying(pairs, matcher, matcher.prior_thresholds(0.01)[1])]
-    verify_threshold = min(
-        blend(pairs, rate, verify_prior, people), matcher.VERIFY_SLACK * verify_prior
-    )
+    verify_threshold = verify_threshold_for(pairs, matcher, rate)
     return Calibration(threshold, verify_threshold, estimate, suspects)
+
+
+def verify_threshold_for(pairs: np.ndarray, matcher: Matcher, rate: float) -> float:
+    """From the distances between photos of different people."""
+    _, prior = matcher.prior_thresholds(rate)
+    return min(blend(pairs, rate, prior, len(matcher.counts)), matcher.VERIFY_SLACK * prior)
 
 
 def threshold_for(distances: np.ndarray, rate: float) -> float:

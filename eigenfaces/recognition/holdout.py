@@ -38,11 +38,11 @@ def hold_out(matcher: Matcher, vectors: Vectors, settings: Settings, progress: P
     no_rows, no_flags, no_distances = np.zeros(0, np.intp), np.zeros(0, bool), np.zeros(0)
     no_pairs = no_rows.reshape(0, 2)
     parts = [Trials(no_rows, no_flags, no_rows, no_distances, no_flags, no_pairs, no_distances)]
-    tried = 0
+    tried, own_pca = 0, _needs_own_pca(matcher, settings)
     for number, (kept, held) in enumerate(_folds(matcher, fewest)):
         progress("Setting the threshold", number, FOLDS)
         held = _thinned(held, 2 * _ENOUGH)
-        refit = tried < _ENOUGH_REFITTED and _needs_own_pca(matcher, settings)
+        refit = own_pca and tried < _ENOUGH_REFITTED
         fold = _refitted(matcher, vectors, kept, settings) if refit else matcher.restricted(kept)
         ranking = Ranking.joined(
             fold.rank(vectors[rows][:], 1) if refit else _rank_own(matcher, fold, vectors, rows)

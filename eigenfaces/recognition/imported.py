@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from eigenfaces.pca import Subspace
-from eigenfaces.recognition.calibration import FEWEST_PEOPLE, blend
+from eigenfaces.recognition.calibration import FEWEST_PEOPLE, blend, verify_threshold_for
 from eigenfaces.recognition.gallery import Gallery
 from eigenfaces.recognition.matching import squared_distances
 from eigenfaces.recognition.pixels import PixelMatcher
@@ -23,16 +23,13 @@ def imported_state(
     matcher = PixelMatcher(space, gallery.labels, None, None)
     people, rate = len(gallery.people), settings.false_accept
     between = _between_people(space.scores, gallery.labels)
-    prior, verify_prior = matcher.prior_thresholds(rate)
+    prior, _ = matcher.prior_thresholds(rate)
     if threshold is None:
         threshold = blend(between.min(axis=1), rate, prior, people)
         # Face space was fitted to these photos, so a stranger's projection loses more than theirs
         # did and lands nearer. Only the stranger's larger residual makes up for that.
         matcher = replace(matcher, residuals=np.full(len(gallery), _typical_residual(space)))
-    verify_threshold = min(
-        blend(between[between < np.inf], rate, verify_prior, people),
-        matcher.VERIFY_SLACK * verify_prior,
-    )
+    verify_threshold = verify_threshold_for(between[between < np.inf], matcher, rate)
     estimate = Estimate(from_prior=people < FEWEST_PEOPLE)
     return State(settings, gallery, matcher, threshold, verify_threshold, estimate)
 

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from eigenfaces.errors import InputError, UnreadableImageError
-from eigenfaces.images.crops import BATCH, FACE_SIZE, Box, Size, common_size, cut
+from eigenfaces.images.crops import BATCH, FACE_SIZE, Size, common_size, cut
 from eigenfaces.images.decode import ImageInput, describe
 from eigenfaces.images.several import runs
 from eigenfaces.images.sources import Skipped, clean_name, find_photos
@@ -36,7 +36,6 @@ class Intake:
     learned: int = 0
     skipped: list[Skipped] = field(default_factory=list)  # each with its reason
     missing: list[str] = field(default_factory=list)  # people of whom no photo could be used
-    boxes: dict[tuple[str, str], Box] = field(default_factory=dict)  # by name and example
 
 
 def gather(
@@ -100,7 +99,7 @@ def read_gallery(
     crops = np.empty((len(names) + len(photos), size[1], size[0]), np.uint8)
     if old:
         crops[: len(old)] = old.crops
-    intake, first_new, sources = Intake(), len(names), []
+    intake, first_new, paths = Intake(), len(names), []
     batches = in_batches(partial(cut, size=size, detect=detect), [p.image for p in photos], BATCH)
     for done, (photo, found) in enumerate(zip(photos, chain.from_iterable(batches), strict=True)):
         progress("Reading photos", done + 1, len(photos))
@@ -118,8 +117,8 @@ def read_gallery(
             crops[len(names)] = found[0].pixels
             names.append(photo.name)
             examples.append(photo.example)
-            sources.append((path, found[0].box))
-    if not sources:
+            paths.append(path)
+    if not paths:
         others = "; nor could any other photo be used" * (len(photos) > 1)
         raise InputError(
             ": ".join(intake.skipped[0]) + others if photos else "no photos were given"
@@ -132,12 +131,11 @@ def read_gallery(
     taken = set(zip(names[:first_new], examples, strict=False))
     for row in order:
         if row >= first_new:
-            path, box = sources[row - first_new]
+            path = paths[row - first_new]
             if kept and keys[row] == keys[kept[-1]]:
                 intake.skipped.append(Skipped(path, f"the same photo as {examples[kept[-1]]}"))
                 continue
             examples[row] = _unused(names[row], examples[row], taken)
-            intake.boxes[names[row], examples[row]] = box
         kept.append(row)
     intake.learned = len(kept) - first_new
     intake.missing = sorted({photo.name for photo in photos}.difference(names))

@@ -176,10 +176,9 @@ class Model:
         Robust matches on features, so for it they are worked out now from the crops.
         """
         state = self.state
-        if state.matcher is None:
-            raise InputError("the model is empty; add a person first")
+        matcher = state.require_matcher()
         if state.settings.method != "robust":
-            return state.matcher.space
+            return matcher.space
         pixels = state.gallery.crops.reshape(len(state.gallery), -1)
         return principal_components(pixels, components=components, dtype=np.float32)
 

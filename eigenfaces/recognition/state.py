@@ -31,6 +31,12 @@ class State:
     estimate: Estimate = field(default_factory=Estimate)
     suspects: list[Suspect] = field(default_factory=list)
 
+    def require_matcher(self) -> Matcher:
+        """For work that an empty model cannot do."""
+        if self.matcher is None:
+            raise InputError("the model is empty; add a person first")
+        return self.matcher
+
 
 def learn(
     gallery: Gallery,
