@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from eigenfaces.estimators.pca import PCA
     from eigenfaces.evaluation.records import Evaluation
     from eigenfaces.evaluation.run import evaluate
-    from eigenfaces.recognition.model import Model, editing, load, train
-    from eigenfaces.recognition.opencv.exchange import export_opencv, import_opencv
-    from eigenfaces.recognition.records import Candidate, Face, Verification
+    from eigenfaces.model import Model, editing, load, train
+    from eigenfaces.records import Candidate, Face, Verification
+    from eigenfaces.storage.opencv.exchange import export_opencv, import_opencv
 
 __all__ = [
     "PCA",
@@ -47,9 +47,9 @@ _MODULES = {
     "estimators.pca": ("PCA",),
     "evaluation.records": ("Evaluation",),
     "evaluation.run": ("evaluate",),
-    "recognition.model": ("Model", "editing", "load", "train"),
-    "recognition.opencv.exchange": ("export_opencv", "import_opencv"),
-    "recognition.records": ("Candidate", "Face", "Verification"),
+    "model": ("Model", "editing", "load", "train"),
+    "storage.opencv.exchange": ("export_opencv", "import_opencv"),
+    "records": ("Candidate", "Face", "Verification"),
 }
 
 

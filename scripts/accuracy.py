@@ -10,9 +10,9 @@ from benchmarks.peers import opencv
 from environment import ROOT
 
 import eigenfaces
-from eigenfaces.images.decode import decode
-from eigenfaces.images.faces import find_faces
-from eigenfaces.images.sources import Photo, find_photos
+from eigenfaces.decoding.decode import decode
+from eigenfaces.faces.search import find_faces
+from eigenfaces.sources.listing import Photo, find_photos
 
 PROTOCOLS = (
     "orl-5",

@@ -1,4 +1,4 @@
-"""Make eigenfaces/images/prior.npz again: what alignment and the face test know of faces.
+"""Make eigenfaces/faces/prior.npz again: what alignment and the face test know of faces.
 
 It is learned from the first five photos of each ORL person (Olivetti Research Laboratory), without
 their names, and from made-up variations of them. Takes about a minute.
@@ -13,9 +13,9 @@ import numpy as np
 import synthetic
 from environment import ROOT
 
-from eigenfaces.images import align, detect
-from eigenfaces.images.align import Patch, Pose
-from eigenfaces.images.decode import decode
+from eigenfaces.decoding.decode import decode
+from eigenfaces.faces import align, detect
+from eigenfaces.faces.align import Patch, Pose
 
 SPREADS = (0.12, 0.065, 0.035)  # how far off each stage of alignment expects a pose to be
 LARGEST_YAW = np.radians(50)

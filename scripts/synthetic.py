@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from eigenfaces.images import head
+from eigenfaces.faces import head
 
 SIDE, REACH = 128, 1.45  # an upright face is SIDE pixels square, and REACH face units to each side
 UNIT = SIDE / 2 / REACH

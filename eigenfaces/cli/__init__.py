@@ -101,7 +101,7 @@ class _Version(argparse.Action):
 
 
 def _one_line(error: Exception) -> str:
-    from eigenfaces.files import cause_of
+    from eigenfaces.system.files import cause_of
 
     if isinstance(error, MemoryError):
         return "out of memory; give it fewer or smaller inputs, or close other programs"

@@ -13,7 +13,7 @@ from eigenfaces.cli.output import counted, print_line
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.reports import people_and_photos, remark_on_intake, report_on
 from eigenfaces.cli.training import SOURCE_HELP, add_naming_options
-from eigenfaces.recognition.model import editing
+from eigenfaces.model import editing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

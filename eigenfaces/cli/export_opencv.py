@@ -11,8 +11,8 @@ import argparse
 from eigenfaces.cli.components import positive_number
 from eigenfaces.cli.output import print_table, remark
 from eigenfaces.cli.progress import progress_bars
-from eigenfaces.recognition.model import load
-from eigenfaces.recognition.opencv.exchange import export_opencv, plain_threshold
+from eigenfaces.model import load
+from eigenfaces.storage.opencv.exchange import export_opencv, plain_threshold
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -19,11 +19,11 @@ from eigenfaces.cli.output import counted, print_json, print_table, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.reports import remark_on_skipped
 from eigenfaces.errors import InputError
-from eigenfaces.images.sources import find_queries
-from eigenfaces.parallel import no_progress
-from eigenfaces.recognition.explanation import distance_text, explain, legend
-from eigenfaces.recognition.model import Model, load
-from eigenfaces.recognition.records import Face
+from eigenfaces.model import Model, load
+from eigenfaces.recognition.wording import distance_text, explain, legend
+from eigenfaces.records import Face
+from eigenfaces.sources.listing import find_queries
+from eigenfaces.system.parallel import no_progress
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

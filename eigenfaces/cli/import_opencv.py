@@ -14,8 +14,8 @@ from eigenfaces.cli.output import print_line, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.reports import people_and_photos, report_on
 from eigenfaces.cli.training import add_false_accept_option, size
-from eigenfaces.recognition.archive import check_replaceable
-from eigenfaces.recognition.opencv.exchange import import_opencv, plain_threshold
+from eigenfaces.storage.archive import check_replaceable
+from eigenfaces.storage.opencv.exchange import import_opencv, plain_threshold
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

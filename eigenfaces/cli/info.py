@@ -9,8 +9,8 @@ import os
 
 from eigenfaces.cli.output import print_json, print_line, print_table
 from eigenfaces.cli.reports import people_and_photos, report_on
-from eigenfaces.recognition.archive import Archive
-from eigenfaces.recognition.model import load
+from eigenfaces.model import load
+from eigenfaces.storage.archive import Archive
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import sys
 import unicodedata
 from collections.abc import Container, Iterable, Sequence
 
-from eigenfaces.printable import printable
+from eigenfaces.system.printable import printable
 
 
 def display_width(text: str) -> int:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from eigenfaces.parallel import Progress, no_progress
+from eigenfaces.system.parallel import Progress, no_progress
 
 QUIET_SECONDS = 0.7  # work that ends sooner shows nothing, and never pays for importing tqdm
 REDRAW_SECONDS = 0.15

@@ -9,9 +9,9 @@ import argparse
 from eigenfaces.cli.figures import FIGURE_HELP, check_figure_path
 from eigenfaces.cli.output import remark
 from eigenfaces.cli.progress import progress_bars
+from eigenfaces.model import load
 from eigenfaces.plots.canvas import save
 from eigenfaces.plots.reconstruction import draw_reconstruction
-from eigenfaces.recognition.model import load
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ import argparse
 from eigenfaces.cli.output import counted, print_line
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.reports import people_and_photos, report_on
-from eigenfaces.recognition.model import editing
+from eigenfaces.model import editing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from eigenfaces.cli.output import counted, print_table, remark
-from eigenfaces.recognition.explanation import distance_text
-from eigenfaces.recognition.model import Model
-from eigenfaces.recognition.records import Estimate, Suspect
+from eigenfaces.model import Model
+from eigenfaces.recognition.wording import distance_text
+from eigenfaces.records import Estimate, Suspect
 
 if TYPE_CHECKING:
-    from eigenfaces.images.sources import Skipped
-    from eigenfaces.recognition.intake import Intake
+    from eigenfaces.sources.listing import Skipped
+    from eigenfaces.training.intake import Intake
 
 
 def people_and_photos(model: Model) -> str:

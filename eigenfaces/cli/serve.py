@@ -14,7 +14,7 @@ from importlib.util import find_spec
 
 from eigenfaces.cli.output import remark
 from eigenfaces.errors import EigenfacesError
-from eigenfaces.files import check_writable
+from eigenfaces.system.files import check_writable
 
 DEFAULT_PORT = 8391
 
@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
         )
     import numpy as np
 
-    from eigenfaces.parallel import one_blas_thread
+    from eigenfaces.system.parallel import one_blas_thread
     from eigenfaces.web.app import create_app
     from eigenfaces.web.served import ServedModel
     from eigenfaces.web.server import listen, make_server, url_of

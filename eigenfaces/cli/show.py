@@ -12,10 +12,10 @@ import argparse
 from eigenfaces.cli.figures import FIGURE_HELP, check_figure_path
 from eigenfaces.cli.output import remark
 from eigenfaces.cli.progress import progress_bars
+from eigenfaces.model import load
 from eigenfaces.plots.canvas import save
 from eigenfaces.plots.crops import MOST_CROPS, draw_crops, rows_of
 from eigenfaces.plots.face_space import draw_face_space
-from eigenfaces.recognition.model import load
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -20,8 +20,8 @@ from eigenfaces.cli.training import (
     add_training_options,
     training_settings,
 )
-from eigenfaces.recognition.archive import check_replaceable
-from eigenfaces.recognition.model import Model
+from eigenfaces.model import Model
+from eigenfaces.storage.archive import check_replaceable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

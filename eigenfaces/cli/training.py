@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from eigenfaces.cli.components import add_component_options, bounded, component_choice
-from eigenfaces.images.naming import NAMES_FROM
-from eigenfaces.recognition.settings import METHODS, Settings
+from eigenfaces.methods import METHODS
+from eigenfaces.settings import Settings
+from eigenfaces.sources.naming import NAMES_FROM
 
 SOURCE_HELP = "a folder with a subfolder per person, a folder of named files, or a path;label list"
 

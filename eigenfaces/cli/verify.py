@@ -11,9 +11,9 @@ import argparse
 
 from eigenfaces.cli.components import non_negative
 from eigenfaces.cli.output import print_json, print_line
-from eigenfaces.recognition.explanation import distance_text
-from eigenfaces.recognition.model import load
-from eigenfaces.recognition.records import Verification
+from eigenfaces.model import load
+from eigenfaces.recognition.wording import distance_text
+from eigenfaces.records import Verification
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

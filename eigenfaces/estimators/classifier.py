@@ -11,8 +11,8 @@ import numpy as np
 
 from eigenfaces.errors import InputError
 from eigenfaces.estimators.base import Estimator
-from eigenfaces.images.naming import clean_name
-from eigenfaces.recognition.model import train
+from eigenfaces.model import train
+from eigenfaces.sources.naming import clean_name
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

@@ -10,7 +10,7 @@ import numpy as np
 from eigenfaces.errors import InputError
 from eigenfaces.estimators.base import Estimator
 from eigenfaces.linalg.inputs import EPSILON, real_array
-from eigenfaces.pca import principal_components
+from eigenfaces.pca.principal import principal_components
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

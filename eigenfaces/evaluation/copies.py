@@ -6,9 +6,9 @@ from itertools import chain
 import numpy as np
 from PIL import Image
 
+from eigenfaces.decoding.decode import ImageInput, decode
 from eigenfaces.errors import UnreadableImageError
-from eigenfaces.images.decode import ImageInput, decode
-from eigenfaces.parallel import Progress, in_batches, no_progress
+from eigenfaces.system.parallel import Progress, in_batches, no_progress
 
 SIDE = 16
 DECODED_SIDE = 1024  # a reduced picture may gain part of a pixel, which must not shift the cells

@@ -9,7 +9,7 @@ from eigenfaces.evaluation.plan import Plan
 from eigenfaces.evaluation.rates import Rate
 from eigenfaces.evaluation.records import MISTAKES, Evaluation, Mistake
 from eigenfaces.evaluation.trials import Trial
-from eigenfaces.images.sources import Skipped
+from eigenfaces.sources.listing import Skipped
 
 NO_KNOWN_FACES = "nobody has a second photo to test with; add some, or give --test"
 ONE_PERSON = "only one person is enrolled, who is always the nearest"

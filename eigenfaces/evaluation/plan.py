@@ -10,9 +10,9 @@ import numpy as np
 from eigenfaces.errors import InputError
 from eigenfaces.evaluation.copies import Thumbnails
 from eigenfaces.evaluation.splits import Fold, cross_validation
-from eigenfaces.images.sources import Skipped
-from eigenfaces.parallel import Progress
-from eigenfaces.recognition.intake import Labelled, Source, gather
+from eigenfaces.sources.listing import Skipped
+from eigenfaces.system.parallel import Progress
+from eigenfaces.training.intake import Labelled, Source, gather
 
 Gathered = tuple[list[Labelled], list[Skipped]]
 

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from eigenfaces.evaluation.rates import Rate
-from eigenfaces.images.sources import Skipped
-from eigenfaces.recognition.settings import Settings
+from eigenfaces.settings import Settings
+from eigenfaces.sources.listing import Skipped
 
 # Each rate's title and meaning.
 MEASURES = {

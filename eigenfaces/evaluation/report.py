@@ -24,11 +24,11 @@ from eigenfaces.evaluation.findings import (
 from eigenfaces.evaluation.plan import Plan
 from eigenfaces.evaluation.records import MEASURES, MISTAKES, Evaluation, percent
 from eigenfaces.evaluation.trials import DEEPEST_RANK, Trial
-from eigenfaces.files import FilePath, atomic_write, check_output
 from eigenfaces.plots import evaluation as plots
 from eigenfaces.plots.canvas import to_bytes
-from eigenfaces.printable import printable
-from eigenfaces.recognition.explanation import distance_text
+from eigenfaces.recognition.wording import distance_text
+from eigenfaces.system.files import FilePath, atomic_write, check_output
+from eigenfaces.system.printable import printable
 
 MOST_LISTED = 200  # mistakes of each kind, and skipped files
 MOST_CONFUSED = 10

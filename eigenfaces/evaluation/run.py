@@ -9,10 +9,11 @@ from eigenfaces.evaluation.findings import summarise
 from eigenfaces.evaluation.plan import gather_strangers, make_plan
 from eigenfaces.evaluation.records import Evaluation
 from eigenfaces.evaluation.trials import run_trials
-from eigenfaces.files import FilePath
-from eigenfaces.parallel import Progress, no_progress
-from eigenfaces.recognition.intake import Source, gather
-from eigenfaces.recognition.settings import METHODS, Settings
+from eigenfaces.methods import METHODS
+from eigenfaces.settings import Settings
+from eigenfaces.system.files import FilePath
+from eigenfaces.system.parallel import Progress, no_progress
+from eigenfaces.training.intake import Source, gather
 
 
 def evaluate(

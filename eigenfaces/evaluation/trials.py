@@ -11,15 +11,17 @@ import numpy as np
 from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.evaluation.plan import Plan
 from eigenfaces.evaluation.splits import Fold
-from eigenfaces.images.crops import BATCH, Size, cut
-from eigenfaces.parallel import Progress, in_batches
-from eigenfaces.recognition.answers import verdicts
-from eigenfaces.recognition.gallery import Gallery
-from eigenfaces.recognition.intake import crop_size, digest
-from eigenfaces.recognition.matching import Matcher, Ranking
-from eigenfaces.recognition.methods import Vectors, vectors_of
-from eigenfaces.recognition.settings import Settings
-from eigenfaces.recognition.state import learn
+from eigenfaces.faces.crops import BATCH, cut
+from eigenfaces.faces.framing import Framing
+from eigenfaces.methods import METHODS
+from eigenfaces.methods.matching import Matcher, Ranking
+from eigenfaces.methods.method import Vectors
+from eigenfaces.recognition.identify import verdicts
+from eigenfaces.settings import Settings
+from eigenfaces.system.parallel import Progress, in_batches
+from eigenfaces.training.gallery import Gallery
+from eigenfaces.training.intake import digest, framing_for
+from eigenfaces.training.state import learn
 
 DEEPEST_RANK = 20
 COMPONENT_COUNTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000)
@@ -65,13 +67,13 @@ class Trial:
 class Crops:
     """The crop of every photo in a plan. Each depends on its own photo alone."""
 
-    def __init__(self, plan: Plan, size: Size, detect: bool, progress: Progress) -> None:
+    def __init__(self, plan: Plan, framing: Framing, progress: Progress) -> None:
         images = [photo.image for photo in plan.photos]
-        self.pixels = np.zeros((len(images), size[1], size[0]), np.uint8)
+        self.pixels = np.zeros((len(images), *framing.size[::-1]), np.uint8)
         self.has_face = np.zeros(len(images), bool)
         self._learnable: dict[int, tuple[str, bytes]] = {}
         # As `train` cuts its photos, and then as `identify` does.
-        as_train = partial(cut, size=size, detect=detect)
+        as_train = partial(cut, framing=framing)
         batches = chain(
             in_batches(as_train, images[: plan.from_source], BATCH),
             in_batches(partial(as_train, every_face=True), images[plan.from_source :], BATCH),
@@ -86,7 +88,7 @@ class Crops:
         if not self._learnable:
             raise InputError(
                 "no face was found in any photo of SOURCE; --no-detect takes whole images"
-                if detect
+                if framing.detect
                 else "every photo of SOURCE is blank; give photos of faces"
             )
 
@@ -103,23 +105,23 @@ def run_trials(
     trials = [Trial(settings) for settings in methods]
     # A fold's crop size comes from its own training photos. Folds and methods that agree on it,
     # as all folds do unless whole frames of mixed sizes are used, share one reading.
-    sharing: dict[tuple[Size, bool], list[tuple[Trial, Fold]]] = defaultdict(list)
+    sharing: dict[Framing, list[tuple[Trial, Fold]]] = defaultdict(list)
     for trial in trials:
         for fold in plan.folds:
-            size = crop_size([plan.photos[row] for row in fold.train], trial.settings)
-            sharing[size, bool(trial.settings.detect)].append((trial, fold))
+            framing = framing_for([plan.photos[row] for row in fold.train], trial.settings)
+            sharing[framing].append((trial, fold))
 
     first, folds = trials[0], len(plan.folds) if plan.cross_validated else 0
-    for (size, detect), work in sharing.items():
+    for framing, work in sharing.items():
         crops, vectors_for = None, None
         vectors: Vectors = np.zeros(0)
         for trial, fold in work:
             if trial.error:
                 continue
             try:
-                crops = crops or Crops(plan, size, detect, progress)
+                crops = crops or Crops(plan, framing, progress)
                 if vectors_for is not trial:
-                    vectors = vectors_of(crops.pixels, trial.settings.method, progress)
+                    vectors = METHODS[trial.settings.method].all_vectors(crops.pixels, progress)
                     vectors_for = trial
                 progress(f"Testing {trial.settings.method}", len(trial.parts), folds)
                 _test(trial, plan, fold, crops, vectors, vary_k and trial is first)
@@ -139,7 +141,7 @@ def _test(
     photos = [plan.photos[row] for row in rows]
     gallery = Gallery([p.name for p in photos], [p.example for p in photos], crops.pixels[rows])
     # Pixel vectors are a view of the gallery's crops, which `learn` makes without a second copy.
-    features = vectors[rows] if trial.settings.method == "robust" else None
+    features = vectors[rows] if METHODS[trial.settings.method].features else None
     state = learn(gallery, trial.settings, vectors=features)
 
     probes = np.concatenate([fold.known, fold.strangers])

@@ -23,10 +23,10 @@ from matplotlib.text import Text
 from matplotlib.ticker import LogFormatterMathtext, NullFormatter
 
 from eigenfaces.errors import InputError
-from eigenfaces.files import atomic_write
 from eigenfaces.plots.fonts import families_for
 from eigenfaces.plots.signature import SIGNATURE
-from eigenfaces.printable import printable
+from eigenfaces.system.files import atomic_write
+from eigenfaces.system.printable import printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from eigenfaces.errors import InputError
-from eigenfaces.images.naming import clean_name
+from eigenfaces.model import Model
 from eigenfaces.plots.canvas import MUTED, RED, drawing
 from eigenfaces.plots.tiles import crop_shape, shortened, tallness
-from eigenfaces.recognition.model import Model
+from eigenfaces.sources.naming import clean_name
 
 MOST_CROPS = 400
 _CELL, _GAP, _CAPTION, _HEADING = 0.9, 0.08, 0.3, 0.55  # inches

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from eigenfaces.model import Model
 from eigenfaces.plots.canvas import BLUE, MUTED, ORANGE, drawing
-from eigenfaces.plots.tiles import crop_shape, show_face, space_note, tallness
-from eigenfaces.recognition.model import Model
+from eigenfaces.plots.tiles import crop_shape, show_face, tallness
 
 COLUMNS, ROWS = 8, 2
 _WIDTH, _CURVE_HEIGHT = 10.0, 2.7  # inches
@@ -38,7 +38,7 @@ def draw_face_space(model: Model) -> Figure:
             eigenface = space.components[index].reshape(shape)
             title, caption = f"Eigenface {index + 1}", f"{shares[index]:.1%}"
             show_face(above.add_subplot(grid[index + 1]), eigenface, title, caption, signed=True)
-        note = space_note(model)
+        note = model.state.method.space_note
         if k:
             spectrum, kept = below.subplots(1, 2)
             _draw_spectrum(spectrum, variances)

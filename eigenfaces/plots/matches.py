@@ -12,13 +12,13 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
+from eigenfaces.decoding.decode import decode_colour
 from eigenfaces.errors import InputError
-from eigenfaces.images.decode import decode_colour
+from eigenfaces.model import Model
 from eigenfaces.plots.canvas import FAINT, GREEN, INK, MUTED, ORANGE, drawing
 from eigenfaces.plots.tiles import bare, shortened, show_face
-from eigenfaces.recognition.explanation import distance_text, explain, legend
-from eigenfaces.recognition.model import Model
-from eigenfaces.recognition.records import Candidate, Face
+from eigenfaces.recognition.wording import distance_text, explain, legend
+from eigenfaces.records import Candidate, Face
 
 MOST_FACES, MOST_CANDIDATES = 12, 5
 _PHOTO_SIDE = 640  # pixels

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from matplotlib.figure import Figure
 
+from eigenfaces.model import Model
 from eigenfaces.plots.canvas import MUTED, drawing
-from eigenfaces.plots.tiles import show_face, space_note, tallness
-from eigenfaces.recognition.model import Model
+from eigenfaces.plots.tiles import show_face, tallness
 
 MOST_COMPONENTS = 200  # where they must be worked out for the figure
 _WIDTH = 10.0  # inches
@@ -38,5 +38,7 @@ def draw_reconstruction(model: Model, crop: np.ndarray) -> Figure:
             show_face(figure.add_subplot(grid[place]), rebuilt, title, f"error {error:.1f}")
         show_face(figure.add_subplot(grid[len(counts)]), crop, "Original")
         note = "Errors are root mean squares, in grey levels from 0 to 255."
-        figure.supxlabel(f"{note}\n{space_note(model)}".strip(), fontsize=9, color=MUTED)
+        figure.supxlabel(
+            f"{note}\n{model.state.method.space_note}".strip(), fontsize=9, color=MUTED
+        )
     return figure

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from eigenfaces.files import FilePath, check_output
+from eigenfaces.system.files import FilePath, check_output
 
 SIGNATURE = "Drawn by eigenfaces"
 _END_BYTES = 2**16

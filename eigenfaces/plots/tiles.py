@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from eigenfaces.model import Model
 from eigenfaces.plots.canvas import MUTED
-from eigenfaces.recognition.model import Model
 
 _GREY_LEVELS = (0, 255)
 
@@ -45,14 +45,3 @@ def shortened(text: str, most: int) -> str:
         most = most * 3 // 5
     tail = (most - 1) // 2
     return text if len(text) <= most else f"{text[: most - 1 - tail]}…{text[-tail:]}"
-
-
-def space_note(model: Model) -> str:
-    """How the pixel eigenfaces relate to the space that the model matches in."""
-    return {
-        "robust": "These are the eigenfaces of the learned crops' pixels. This model matches in "
-        "another space: the principal components of texture features.",
-        "fisher": "This model matches in another space: Fisher's directions, found by LDA among "
-        "these eigenfaces.",
-        "classic": "",
-    }[model.settings.method]

@@ -1,1 +1,1 @@
-"""Methods, training, matching, calibration, and the model with its file."""
+"""The questions that a trained model answers."""

@@ -10,8 +10,8 @@ from itertools import islice
 import numpy as np
 
 from eigenfaces.errors import InputError
-from eigenfaces.files import FilePath, cause_of, read_text
 from eigenfaces.linalg.inputs import real_array
+from eigenfaces.system.files import FilePath, cause_of, read_text
 from eigenfaces.tables.layout import Layout, find_layout
 from eigenfaces.tables.numbers import marks_that_fit, plain_numbers, to_number
 from eigenfaces.tables.rows import SPACES, LineError, Row, Sheet

@@ -5,8 +5,8 @@ import io
 import re
 from typing import BinaryIO
 
-from eigenfaces.files import FilePath, atomic_write, check_output
-from eigenfaces.images.formats import format_of
+from eigenfaces.decoding.formats import format_of
+from eigenfaces.system.files import FilePath, atomic_write, check_output
 from eigenfaces.tables.reading import Table
 
 _FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?\Z)\s*[-=+@＝＋－＠]")

@@ -14,11 +14,11 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from eigenfaces.decoding.decode import decode_colour
 from eigenfaces.errors import InputError
-from eigenfaces.images.decode import decode_colour
-from eigenfaces.images.sources import clean_name
-from eigenfaces.printable import printable
-from eigenfaces.recognition.model import Model, editing
+from eigenfaces.model import Model, editing
+from eigenfaces.sources.listing import clean_name
+from eigenfaces.system.printable import printable
 from eigenfaces.web import encoding
 
 MAX_PHOTOS = 1000  # in one enrolment

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from eigenfaces.errors import EigenfacesError, InputError, ModelFileError, UnreadableImageError
-from eigenfaces.printable import printable
+from eigenfaces.system.printable import printable
 from eigenfaces.web import api
 from eigenfaces.web.guard import MAX_UPLOAD_BYTES, Guard
 from eigenfaces.web.served import ServedModel

@@ -4,8 +4,8 @@ import os
 import threading
 from typing import NamedTuple
 
-from eigenfaces.files import FilePath
-from eigenfaces.recognition.model import Model, load
+from eigenfaces.model import Model, load
+from eigenfaces.system.files import FilePath
 
 
 class Version(NamedTuple):

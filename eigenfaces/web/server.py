@@ -7,7 +7,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from eigenfaces.errors import InputError
-from eigenfaces.files import cause_of
+from eigenfaces.system.files import cause_of
 
 HOST = "127.0.0.1"
 

@@ -14,7 +14,8 @@ import eigenfaces
 from benchmarks.peers.command import COMPONENTS, SIZE, read_list
 from benchmarks.peers.pixels import read_rows
 from benchmarks.warm import Call
-from eigenfaces import compression, linalg
+from eigenfaces import linalg
+from eigenfaces.pca import compression
 
 OURS = "eigenfaces"
 LAPACK_QR = 'SciPy `driver="ev"`'

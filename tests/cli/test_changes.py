@@ -61,7 +61,7 @@ def test_rival_additions_are_all_kept(team, portrait, process):
         portrait(person, 0, f"{name}.png")
     # They start together, and each dawdles after reading: without the lock, two would be lost.
     dawdle = (
-        "import time, eigenfaces.recognition.model as m; learn = m.learn\n"
+        "import time, eigenfaces.model as m; learn = m.learn\n"
         "m.learn = lambda *a: time.sleep(0.1) or learn(*a)\n"
         "print(flush=True); input()"
     )

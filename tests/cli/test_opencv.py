@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import eigenfaces
-from eigenfaces.images.sources import find_photos
-from eigenfaces.recognition.opencv import reading
+from eigenfaces.sources.listing import find_photos
+from eigenfaces.storage.opencv import reading
 
 LABELS = [10, 10, 2, 2, -7, -7, 10]
 QUERIES = ["ada.png", "bo.png", "cy.png", "stranger.png"]

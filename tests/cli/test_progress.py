@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from eigenfaces.cli import progress
-from eigenfaces.parallel import no_progress
+from eigenfaces.system.parallel import no_progress
 
 
 class Terminal(io.StringIO):

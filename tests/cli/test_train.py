@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import eigenfaces
-from eigenfaces.recognition.records import Estimate, Suspect
+from eigenfaces.records import Estimate, Suspect
 
 
 def test_the_report_and_info_describe_the_model(train_classic, command):

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from eigenfaces.evaluation.copies import Thumbnails
-from eigenfaces.images.sources import find_photos
+from eigenfaces.sources.listing import find_photos
 
 
 def originals(images):

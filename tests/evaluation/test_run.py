@@ -8,20 +8,21 @@ from PIL import Image
 import eigenfaces
 from eigenfaces import InputError, evaluate
 from eigenfaces.evaluation import trials
-from eigenfaces.images.sources import find_photos
+from eigenfaces.methods.method import Method
+from eigenfaces.sources.listing import find_photos
 
 TEAM = ["ada", "bo", "cy", "di", "ed", "flo", "gus"]
 
 
-def spy_on(monkeypatch, name):
+def spy_on(monkeypatch, name, owner=trials):
     """The arguments and the result of each call that the trials make to one function."""
-    calls, real = [], getattr(trials, name)
+    calls, real = [], getattr(owner, name)
 
     def spy(*arguments, **keywords):
         calls.append((arguments, result := real(*arguments, **keywords)))
         return result
 
-    monkeypatch.setattr(trials, name, spy)
+    monkeypatch.setattr(owner, name, spy)
     return calls
 
 
@@ -99,7 +100,7 @@ def test_test_photos_do_not_set_the_size(people, monkeypatch):
 
 
 def test_crops_and_features_are_computed_once(people, monkeypatch):
-    cuts, features = spy_on(monkeypatch, "cut"), spy_on(monkeypatch, "vectors_of")
+    cuts, features = spy_on(monkeypatch, "cut"), spy_on(monkeypatch, "all_vectors", Method)
     assert evaluate(people("faces", TEAM[:3]), detect=False).folds == 8
     assert sum(len(found) for _, found in cuts) == 12
     assert [len(vectors) for _, vectors in features] == [12]

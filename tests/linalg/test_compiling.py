@@ -33,7 +33,7 @@ def test_training_on_hundreds_of_photos_loads_neither_numba_nor_scipy():
     script = """
 import sys
 import numpy as np
-from eigenfaces.pca import principal_components
+from eigenfaces.pca.principal import principal_components
 rows = np.random.default_rng(0).random((600, 900), np.float32)
 rows[:20] = rows[20:40]
 print(len(principal_components(rows, dtype=np.float32).variances))

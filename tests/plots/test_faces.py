@@ -13,7 +13,7 @@ from eigenfaces.plots.canvas import to_bytes
 from eigenfaces.plots.face_space import draw_face_space
 from eigenfaces.plots.reconstruction import component_counts, draw_reconstruction
 from eigenfaces.plots.tiles import shortened
-from eigenfaces.recognition.records import Suspect
+from eigenfaces.records import Suspect
 
 NAMES = ["$x^{2$", "<b>x</b>", "李"] * 3
 PHOTOS = np.random.default_rng(0).integers(0, 256, (9, 12, 10), np.uint8)

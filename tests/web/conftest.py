@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import eigenfaces
-from eigenfaces.recognition.gallery import Gallery
+from eigenfaces.training.gallery import Gallery
 
 
 @pytest.fixture

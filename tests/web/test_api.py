@@ -13,9 +13,9 @@ import pytest
 from PIL import Image
 
 import eigenfaces
+from eigenfaces import model as model_module
 from eigenfaces.cli import main
-from eigenfaces.recognition import model as model_module
-from eigenfaces.recognition.archive import FORMAT_NAME
+from eigenfaces.storage.archive import FORMAT_NAME
 
 
 def identify(client, image, **options):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import eigenfaces
-from eigenfaces.recognition.records import Suspect
+from eigenfaces.records import Suspect
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)

@@ -11,10 +11,10 @@ import math
 
 from eigenfaces.cli.components import add_component_options, component_choice
 from eigenfaces.cli.output import print_json, print_table, remark
-from eigenfaces.compression import compress
 from eigenfaces.errors import InputError
-from eigenfaces.files import atomic_write
+from eigenfaces.pca.compression import compress
 from eigenfaces.plots.signature import SIGNATURE, check_picture_path
+from eigenfaces.system.files import atomic_write
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from PIL import Image, PngImagePlugin
 
-    from eigenfaces.images.decode import decode_colour
+    from eigenfaces.decoding.decode import decode_colour
 
     check_picture_path(options.output, [options.image])
     if not options.output.lower().endswith(".png"):

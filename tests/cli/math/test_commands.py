@@ -9,7 +9,7 @@ from PIL import Image
 
 from eigenfaces.cli import main
 from eigenfaces.cli.math import TOOLS, eig
-from eigenfaces.recognition.archive import write_archive
+from eigenfaces.storage.archive import write_archive
 
 EXAMPLE = "10 1 2 3 4\n1 9 -1 2 -3\n2 -1 7 3 -5\n3 2 3 12 -1\n4 -3 -5 -1 15\n"
 A = np.loadtxt(EXAMPLE.splitlines())

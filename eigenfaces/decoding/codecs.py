@@ -1,0 +1,179 @@
+"""Compressed formats, through Pillow, for `decode`. OpenCV reads the depths that Pillow cannot."""
+
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any, BinaryIO
+
+import numpy as np
+from PIL import Image, ImageFile
+from PIL.ExifTags import Base as Tag
+
+from eigenfaces.decoding.formats import (
+    CUT_SHORT,
+    READERS,
+    Size,
+    UnusableImage,
+    check_size,
+    turn,
+    turn_size,
+)
+
+_warnings_lock = threading.RLock()
+
+
+def read_file(
+    file: BinaryIO, kind: str, grey: bool, shortest_side: int | None
+) -> tuple[np.ndarray, Size]:
+    """Upright values, (h, w) or (h, w, channels), and the full upright size."""
+    with _explaining_failures():
+        if kind == "tiff" and (size := _size_of_deep_tiff(file)):
+            return _read_deep(file), size
+        image = _open(file, kind)
+        if kind == "jpeg":
+            return _read_jpeg(file, image, grey, shortest_side)
+        deep_png = kind == "png" and image.mode in ("RGB", "RGBA") and ";16" in str(image.tile)
+        values, size = read_image(image, grey)
+        return (turn(_read_deep(file), _orientation(image)) if deep_png else values), size
+
+
+def read_image(image: Image.Image, grey: bool) -> tuple[np.ndarray, Size]:
+    """The same for a Pillow image."""
+    size_of_image(image)
+    with _explaining_failures():
+        if image.format == "TIFF":
+            with _quietly():  # the one reader that warns as it loads; it also turns the image
+                image.load()
+        image.load()
+        values = turn(_values(image, grey), _orientation(image))
+        return values, (values.shape[1], values.shape[0])
+
+
+def size_of_file(file: BinaryIO, kind: str) -> Size:
+    with _explaining_failures():
+        return (kind == "tiff" and _size_of_deep_tiff(file)) or size_of_image(_open(file, kind))
+
+
+def orientation_of_file(file: BinaryIO, kind: str) -> int:
+    with _explaining_failures():
+        return _orientation(_open(file, kind))
+
+
+def size_of_image(image: object) -> Size:
+    if not isinstance(image, Image.Image):
+        raise UnusableImage(
+            f"a {type(image).__name__} is no image; give a path, bytes, an array or a Pillow image"
+        )
+    if image.format == "EPS":
+        raise UnusableImage("EPS is a program, which we do not run; save the picture as PNG")
+    check_size(*image.size)
+    return image.size if image.format == "TIFF" else turn_size(image.size, _orientation(image))
+
+
+def _open(file: BinaryIO, kind: str) -> ImageFile.ImageFile:
+    module, name = READERS[kind]
+    reader = getattr(import_module(module), name)
+    file.seek(0)
+    with _quietly():
+        return reader(file)
+
+
+def _read_jpeg(
+    file: BinaryIO, image: ImageFile.ImageFile, grey: bool, shortest_side: int | None
+) -> tuple[np.ndarray, Size]:
+    check_size(*image.size)
+    orientation = _orientation(image)
+    size = turn_size(image.size, orientation)
+    # A download that stopped may be padded with zeros, which decode without complaint.
+    if b"\xff\xd9" not in file.read():
+        raise UnusableImage(CUT_SHORT)
+    image.draft("L" if grey else None, (shortest_side, shortest_side) if shortest_side else None)
+    return turn(_values(image, grey), orientation), size
+
+
+def _values(image: Image.Image, grey: bool) -> np.ndarray:
+    if image.mode.startswith(("I", "F")):
+        return np.asarray(image)  # `convert` would clip these at 255
+    if image.mode == "LAB":
+        return np.asarray(image.getchannel("L"))
+    mode = "L" if grey or image.mode in ("1", "L", "LA") else "RGB"
+    if image.has_transparency_data:
+        image = image if image.mode in ("LA", "RGBA") else image.convert("RGBA")
+        mode += "A"
+    values = np.asarray(image if image.mode == mode else image.convert(mode))
+    if image.mode == "P" and mode == "RGB" and (values == values[..., :1]).all():
+        return values[..., 0]  # a palette of greys
+    return values
+
+
+def _size_of_deep_tiff(file: BinaryIO) -> Size | None:
+    """The upright size of a TIFF in deep colour or in doubles, or None for any other TIFF."""
+    tags = Image.Exif()
+    file.seek(0)
+    head = file.read(4)
+    if b"+" in head:
+        return None  # BigTIFF
+    file.seek(0)
+    with _quietly():
+        tags.load_from_fp(file)
+        bits: Any = tags.get(Tag.BitsPerSample, 1)
+        if not (bits == 64 or (isinstance(bits, tuple) and len(bits) >= 3 and bits[0] > 8)):
+            return None
+        size = tags[Tag.ImageWidth], tags[Tag.ImageLength]
+        check_size(*size)
+        return turn_size(size, tags.get(Tag.Orientation, 1))
+
+
+def _read_deep(file: BinaryIO) -> np.ndarray:
+    """All the bits: Pillow keeps the top 8 of deep colour, which a dim picture hardly uses."""
+    import cv2
+
+    file.seek(0)
+    with _warnings_lock:  # OpenCV would print a line for each tag that it does not know
+        level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        try:
+            values = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)
+        finally:
+            cv2.utils.logging.setLogLevel(level)
+    if values is None:
+        raise UnusableImage("damaged, or a kind of TIFF that we cannot read; save it as PNG")
+    return values if values.ndim == 2 else values[..., [2, 1, 0, 3][: values.shape[2]]]
+
+
+def _orientation(image: Image.Image) -> int:
+    """The EXIF orientation, 1 to 8. Damaged metadata is no reason to refuse a photo."""
+    if image.info.keys().isdisjoint(("exif", "xmp", "Raw profile type exif")):
+        return 1
+    try:
+        with _quietly():
+            # The base method, because PNG's own decodes the pixels first.
+            orientation = Image.Image.getexif(image).get(Tag.Orientation, 1)
+    except Exception:
+        return 1
+    return int(orientation) if orientation in range(1, 9) else 1
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Silence Pillow on odd metadata and large sizes. The filters are global, hence the lock."""
+    with _warnings_lock, warnings.catch_warnings(action="ignore"):
+        yield
+
+
+@contextmanager
+def _explaining_failures() -> Iterator[None]:
+    try:
+        yield
+    except (UnusableImage, MemoryError):
+        raise
+    except Image.DecompressionBombError as error:
+        limit = 2 * (Image.MAX_IMAGE_PIXELS or 0) // 10**6
+        raise UnusableImage(
+            f"past the limit of {limit} megapixels for this format; scale it down"
+        ) from error
+    except Exception as error:  # on damaged data, the readers raise errors of every class
+        detail = " ".join(str(error).split())
+        reason = CUT_SHORT if "truncated" in detail.lower() else f"damaged or cut short ({detail})"
+        raise UnusableImage(reason) from error

@@ -1,0 +1,1 @@
+"""Find each face, align it, turn it to the front and crop it."""

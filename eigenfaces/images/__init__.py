@@ -1,1 +1,0 @@
-"""From files to face vectors: sources, decoding, finding the face, alignment, features."""

@@ -1,0 +1,277 @@
+"""The library's front: `train`, `load`, and the `Model` that they give."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import partial
+from itertools import chain
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from eigenfaces.decoding.streams import runs
+from eigenfaces.errors import InputError, UnreadableImageError
+from eigenfaces.faces.crops import BATCH, cut
+from eigenfaces.pca.principal import Subspace, principal_components
+from eigenfaces.recognition.identify import identify
+from eigenfaces.recognition.verify import verify
+from eigenfaces.settings import Settings
+from eigenfaces.storage.model_file import read_state, write_state
+from eigenfaces.system.files import FilePath, locked
+from eigenfaces.system.parallel import Progress, in_batches, no_progress, one_blas_thread
+from eigenfaces.training.gallery import Gallery
+from eigenfaces.training.state import State, learn
+
+if TYPE_CHECKING:
+    from eigenfaces.decoding.decode import ImageInput
+    from eigenfaces.faces.framing import Crop
+    from eigenfaces.records import Estimate, Face, Suspect, Verification
+    from eigenfaces.training.intake import Intake, Source
+
+
+class Model:
+    """A trained recogniser. Threads may share one: a change takes effect whole, when it is done.
+
+    An image is a path, the bytes of a file, a Pillow image, or a grey or RGB array. Pass a BGR
+    frame from OpenCV as ``frame[..., ::-1]``.
+    """
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.intake: Intake | None = None  # what became of the photos last given; not saved
+        self._changing = threading.Lock()
+
+    @classmethod
+    def empty(cls, **settings: Any) -> Model:
+        """A model that knows nobody yet, with any of `train`'s settings."""
+        return cls(State(Settings(**settings), Gallery([], [], None)))
+
+    @property
+    def settings(self) -> Settings:
+        return self.state.settings
+
+    @property
+    def gallery(self) -> Gallery:
+        return self.state.gallery
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return self.state.gallery.people
+
+    @property
+    def threshold(self) -> float:
+        return self.state.threshold
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.state.estimate
+
+    @property
+    def suspects(self) -> list[Suspect]:
+        return self.state.suspects
+
+    def identify(
+        self,
+        image: ImageInput,
+        *,
+        top: int = 3,
+        threshold: float | None = None,
+        min_face: int | None = None,
+    ) -> list[Face]:
+        """A record for each face, the most prominent first; or one, "no_face" or "unreadable"."""
+        return next(self.identify_many([image], top=top, threshold=threshold, min_face=min_face))
+
+    def identify_many(
+        self,
+        images: Iterable[ImageInput],
+        *,
+        top: int = 3,
+        threshold: float | None = None,
+        min_face: int | None = None,
+    ) -> Iterator[list[Face]]:
+        """`identify` of each image in turn, worked out on all cores."""
+        if not (isinstance(top, Integral) and top >= 1):
+            raise InputError(f"top must be a whole number from 1 up, not {top}")
+        if min_face is not None and min_face < 1:
+            raise InputError(f"min_face must be 1 or more, not {min_face}")
+        _check_threshold(threshold)
+        state = self.state
+        work = partial(identify, state, top=top, threshold=threshold, min_face=min_face)
+        if state.settings.detect:  # even for one image, since the detector has threads
+            work = one_blas_thread(work)
+        return (
+            faces for run in runs(images) for done in in_batches(work, run, BATCH) for faces in done
+        )
+
+    def verify(
+        self, first: ImageInput, second: ImageInput, *, threshold: float | None = None
+    ) -> Verification:
+        """Whether the most prominent faces of two images are one person, enrolled or not."""
+        _check_threshold(threshold)
+        return verify(self.state, [first, second], threshold)
+
+    def crops(self, image: ImageInput, *, min_face: int | None = None) -> list[Crop]:
+        """What the model sees of an image: one crop for each record that `identify` gives."""
+        [found] = cut([image], self.state.framing, every_face=True, min_face=min_face)
+        if isinstance(found, UnreadableImageError):
+            raise found
+        return found
+
+    def add(
+        self,
+        source: Source,
+        labels: Iterable[object] | None = None,
+        *,
+        name: str | None = None,
+        names_from: str = "auto",
+        progress: Progress = no_progress,
+    ) -> Intake:
+        """Learn more photos: one or more SOURCEs, or images with `labels` or with one `name`.
+
+        The result is the model that training on all the photos, at this size, would give.
+        """
+        from eigenfaces.training.intake import framing_for, gather, read_gallery
+
+        photos, skipped = gather(source, labels, name=name, names_from=names_from)
+        with self._changing:
+            old, settings = self.state.gallery, self.state.settings
+            gallery, intake = read_gallery(photos, framing_for(photos, settings), progress, old)
+            if len(gallery.people) > 1 and all(
+                np.array_equal(gallery.crops[0], c) for c in gallery.crops
+            ):
+                raise InputError("all the photos are the same picture; add photos that differ")
+            intake.skipped = sorted(skipped + intake.skipped)
+            if intake.learned:
+                self.state = learn(gallery, settings, progress)
+            self.intake = intake
+        return intake
+
+    def remove(self, *names: str | Iterable[str], progress: Progress = no_progress) -> int:
+        """Forget these people, as if they had never been enrolled. Returns their photos' count."""
+        from eigenfaces.sources.listing import clean_name
+
+        listed = chain.from_iterable(
+            [n] if isinstance(n, str) or not isinstance(n, Iterable) else n for n in names
+        )
+        leaving = {clean_name(str(name)) for name in listed}
+        with self._changing:
+            old = self.state.gallery
+            if absent := sorted(leaving.difference(old.people)):
+                raise InputError(f"nobody is enrolled as {absent[0]!r}; `info` lists the people")
+            staying = [row for row, name in enumerate(old.names) if name not in leaving]
+            if leaving:
+                self.state = learn(old.subset(staying), self.state.settings, progress)
+                self.intake = None
+        return len(old) - len(staying)
+
+    def pixel_space(self, components: int = 100) -> Subspace:
+        """The mean face and the eigenfaces, as flat rows of `settings.size` pixels.
+
+        For classic and fisher this is the PCA that matching uses, whatever `components` says.
+        Robust matches on features, so for it they are worked out now from the crops.
+        """
+        state = self.state
+        matcher = state.require_matcher()
+        if not state.method.features:
+            return matcher.space
+        pixels = state.gallery.crops.reshape(len(state.gallery), -1)
+        return principal_components(pixels, components=components, dtype=np.float32)
+
+    def info(self) -> dict[str, Any]:
+        """The facts that `eigenfaces info --json` prints."""
+        state = self.state
+        space = state.matcher.space if state.matcher else None
+        has_variance = space is not None and space.total_variance > 0
+        return {
+            "method": state.settings.method,
+            "size": state.settings.size,
+            "detect": state.settings.detect,
+            "photos": len(state.gallery),
+            "people": dict(Counter(state.gallery.names)),
+            "components": len(space.variances) if space else 0,
+            "variance_kept": min(float(space.variances.sum()) / space.total_variance, 1.0)
+            if space and has_variance
+            else None,
+            "false_accept": state.settings.false_accept,
+            "threshold": state.threshold if state.threshold < np.inf else None,
+            "verify_threshold": state.verify_threshold,
+            "estimate": asdict(state.estimate),
+            "suspects": [asdict(suspect) for suspect in state.suspects],
+            "has_crops": state.gallery.has_crops,
+        }
+
+    def save(self, path: FilePath) -> None:
+        """Write one file, whole or not at all, that only its owner can read."""
+        write_state(self.state, path)
+
+    def __repr__(self) -> str:
+        return (
+            f"<eigenfaces.Model: {self.settings.method}, "
+            f"people: {len(self.people)}, photos: {len(self.gallery)}>"
+        )
+
+    def __reduce__(self) -> tuple:
+        """For `copy` and for process pools, which can take neither a lock nor an open file."""
+        return Model, (self.state,)
+
+
+def train(
+    source: Source,
+    labels: Iterable[object] | None = None,
+    *,
+    method: str = "robust",
+    size: tuple[int, int] | None = None,
+    detect: bool | None = None,
+    false_accept: float = 0.01,
+    components: int | None = None,
+    variance: float | None = None,
+    min_eigenvalue: float | None = None,
+    name: str | None = None,
+    names_from: str = "auto",
+    progress: Progress = no_progress,
+) -> Model:
+    """Learn the people of a SOURCE (a folder or a list), or of images with their `labels`.
+
+    The settings are those of ``eigenfaces train``. `Model.intake` tells which files were skipped.
+    """
+    model = Model.empty(
+        method=method,
+        size=size,
+        detect=detect,
+        false_accept=false_accept,
+        components=components,
+        variance=variance,
+        min_eigenvalue=min_eigenvalue,
+    )
+    model.add(source, labels, name=name, names_from=names_from, progress=progress)
+    return model
+
+
+def load(path: FilePath) -> Model:
+    """Open a saved model. Its crops are read when they are first needed."""
+    return Model(read_state(path))
+
+
+@contextmanager
+def editing(path: FilePath, *, create: bool = False) -> Iterator[Model]:
+    """Open a model, change it and save it, while other writers wait: no change is lost.
+
+    With `create`, a model that does not exist yet starts empty. An error leaves the file alone.
+    """
+    with locked(path):
+        model = Model.empty() if create and not os.path.exists(path) else load(path)
+        before = model.state
+        yield model
+        if model.state is not before:
+            model.save(path)
+
+
+def _check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not threshold >= 0:
+        raise InputError(f"threshold must be 0 or more, not {threshold}")

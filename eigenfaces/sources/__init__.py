@@ -1,0 +1,1 @@
+"""Folders and lists of photos, and who is in each."""

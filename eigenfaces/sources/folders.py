@@ -1,0 +1,64 @@
+"""Walking a folder for its images, past the files that systems and people leave among them."""
+
+import os
+from collections.abc import Iterator
+
+from eigenfaces.decoding.formats import has_image_extension, starts_like_image
+from eigenfaces.system.files import cause_of
+
+_SYSTEM_NAMES = frozenset(
+    {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "__pycache__", "@eadir"}
+    | {"$recycle.bin", "system volume information", "lost+found"}
+)
+
+
+def walk(root: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
+    """For each file: its path, its parts below ``root``, and why to skip it ("" for an image).
+
+    A file named like an image counts as one unopened, so that damage is reported by `decode`.
+    """
+    # Each folder comes with the real paths of itself and of all that we passed on the way to it.
+    pending: list[tuple[str, tuple[str, ...], tuple[str, ...]]]
+    pending = [(root, (), (os.path.realpath(root),))]
+    while pending:
+        folder, parts, trail = pending.pop()
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    if entry.name.startswith(".") or entry.name.lower() in _SYSTEM_NAMES:
+                        continue
+                    below = (*parts, entry.name)
+                    if entry.is_dir(follow_symlinks=False):
+                        real = os.path.join(trail[-1], entry.name)
+                    elif entry.is_symlink() and os.path.isdir(entry.path):
+                        real = os.path.realpath(entry.path)
+                        if any(_holds(real, passed) for passed in trail):
+                            yield entry.path, below, "a link back to a folder that holds it"
+                            continue
+                    else:
+                        yield entry.path, below, _reason_to_skip(entry)
+                        continue
+                    pending.append((entry.path, below, (*trail, real)))
+        except OSError as error:
+            yield folder, parts, cause_of(error)
+
+
+def why_not_an_image(path: str) -> str:
+    """What a look at the first bytes finds wrong, or ""."""
+    try:
+        if not os.stat(path).st_size:
+            return "the file is empty"
+        return "" if starts_like_image(path) else "not an image"
+    except OSError as error:
+        return cause_of(error)
+
+
+def _holds(outer: str, inner: str) -> bool:
+    return os.path.join(inner, "").startswith(os.path.join(outer, ""))
+
+
+def _reason_to_skip(entry: os.DirEntry[str]) -> str:
+    regular = entry.is_file(follow_symlinks=False) or os.path.isfile(entry.path)
+    if not regular and os.path.exists(entry.path):
+        return "not a regular file"  # opening a pipe would wait for ever
+    return "" if has_image_extension(entry.name) else why_not_an_image(entry.path)

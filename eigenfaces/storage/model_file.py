@@ -1,0 +1,101 @@
+"""What a model file holds: a state as a header and arrays, and back."""
+
+import math
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import partial
+
+import numpy as np
+
+from eigenfaces.errors import EigenfacesError, ModelFileError
+from eigenfaces.methods import METHODS
+from eigenfaces.pca.principal import Subspace
+from eigenfaces.records import Estimate, Suspect
+from eigenfaces.settings import Settings
+from eigenfaces.storage.archive import Archive, write_archive
+from eigenfaces.system.files import FilePath
+from eigenfaces.training.gallery import Gallery
+from eigenfaces.training.state import State
+
+_SPACE_ARRAYS = ("mean", "components", "variances", "scores")
+
+
+def write_state(state: State, path: FilePath) -> None:
+    gallery, matcher = state.gallery, state.matcher
+    header = {
+        "settings": asdict(state.settings),
+        "names": gallery.names,
+        "examples": gallery.examples,
+        "threshold": None if math.isinf(state.threshold) else state.threshold,
+        "verify_threshold": state.verify_threshold,
+        "estimate": asdict(state.estimate),
+        "suspects": [asdict(suspect) for suspect in state.suspects],
+        "total_variance": matcher.space.total_variance if matcher else 0,
+    }
+    arrays = {}
+    if matcher:
+        arrays = {name: getattr(matcher.space, name) for name in _SPACE_ARRAYS}
+        arrays |= {name: getattr(matcher, name) for name in matcher.ARRAYS}
+        if matcher.SAVED_AS:
+            arrays["components"] = arrays["components"].astype(matcher.SAVED_AS)
+        arrays["crops"] = gallery.crops if gallery.has_crops else None
+    write_archive(path, header, {name: a for name, a in arrays.items() if a is not None})
+
+
+def read_state(path: FilePath) -> State:
+    archive = Archive(path)
+    try:
+        return _parse(archive)
+    except ModelFileError:
+        raise
+    except (EigenfacesError, LookupError, TypeError, ValueError) as error:
+        raise _inconsistent(path) from error
+
+
+def _parse(archive: Archive) -> State:
+    header = archive.header
+    settings = Settings(**header["settings"])
+    names = [str(name) for name in header["names"]]
+    crops: Callable[[], np.ndarray] | None = None
+    if "crops" in archive:
+        crops = partial(_read_crops, archive, (len(names), *(settings.size or ())[::-1]))
+    gallery = Gallery(names, [str(example) for example in header["examples"]], crops)
+    if not names:
+        return State(settings, gallery)
+
+    space = Subspace(
+        **{name: archive[name] for name in _SPACE_ARRAYS},
+        total_variance=float(header["total_variance"]),
+    )
+    kind = METHODS[settings.method].matcher
+    if kind.SAVED_AS:
+        space = replace(space, components=space.components.astype(np.float32))
+    arrays = dict.fromkeys(kind.ARRAYS) | {n: archive[n] for n in kind.ARRAYS if n in archive}
+    matcher = kind(space, gallery.labels, **arrays)
+    if names != sorted(names) or not len(gallery.examples) == len(space.scores) == len(names):
+        raise _inconsistent(archive.path)
+    # Arrays whose shapes disagree fail here, rather than in the middle of a user's batch.
+    blank = np.zeros((1, *(settings.size or ())[::-1]), np.uint8)
+    matcher.rank(METHODS[settings.method].vectors(blank), 2)
+    return State(
+        settings,
+        gallery,
+        matcher,
+        math.inf if header["threshold"] is None else float(header["threshold"]),
+        float(header["verify_threshold"]),
+        Estimate(**header["estimate"]),
+        [Suspect(**suspect) for suspect in header["suspects"]],
+    )
+
+
+def _read_crops(archive: Archive, shape: tuple[int, ...]) -> np.ndarray:
+    crops = archive["crops"]
+    if crops.shape != shape or crops.dtype != np.uint8:
+        raise _inconsistent(archive.path)
+    return crops
+
+
+def _inconsistent(path: FilePath) -> ModelFileError:
+    return ModelFileError(
+        f"{path}: the model is damaged (its parts do not agree); restore a copy or train again"
+    )

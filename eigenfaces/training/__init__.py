@@ -1,0 +1,1 @@
+"""The gallery, the fit, its thresholds and its wrong labels."""

@@ -1,0 +1,78 @@
+import io
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from eigenfaces.decoding.decode import decode, decode_colour, upright_size
+from eigenfaces.errors import UnreadableImageError
+
+RGB = np.random.default_rng(0).integers(0, 256, (99, 131, 3), np.uint8)
+
+
+def encode(**options):
+    Image.fromarray(RGB).save(file := io.BytesIO(), "JPEG", **options)
+    return file.getvalue()
+
+
+PLAIN = encode()
+HALF = len(PLAIN) // 2
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"subsampling": 0}])
+@pytest.mark.parametrize("side", [None, 1, 12, 13, 24, 49, 50, 500])
+def test_pixels_equal_those_of_pillow_at_each_scale(options, side):
+    data = encode(**options)
+    image = Image.open(io.BytesIO(data))
+    image.draft("L", side and (side, side))
+    pixels, size = decode(data, shortest_side=side)
+    assert size == (131, 99)
+    np.testing.assert_array_equal(pixels, np.asarray(image))
+
+
+@pytest.mark.parametrize("sampling", ["411", "420", "422", "440", "444"])
+def test_each_subsampling_is_read(sampling):
+    factor = getattr(cv2, f"IMWRITE_JPEG_SAMPLING_FACTOR_{sampling}")
+    data = cv2.imencode(".jpg", RGB, [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, factor])[1].tobytes()
+    np.testing.assert_array_equal(decode_colour(data), np.asarray(Image.open(io.BytesIO(data))))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [PLAIN + b"a video follows", PLAIN[:-2] + b"padding" * 9 + PLAIN[-2:]],
+    ids=["trailer", "padding"],
+)
+def test_the_quirks_of_cameras_change_nothing(data):
+    np.testing.assert_array_equal(decode(data).pixels, decode(PLAIN).pixels)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        PLAIN[:HALF],
+        PLAIN[:HALF] + bytes(20 * HALF),
+        PLAIN[:HALF] + PLAIN[-2:],
+        encode(progressive=True)[:HALF],
+        encode(comment=PLAIN)[:-HALF] + bytes(20 * HALF),
+    ],
+    ids=["cut", "zeros follow", "closed early", "progressive", "holds a whole thumbnail"],
+)
+def test_a_part_of_a_photo_is_never_taken_for_the_whole(data):
+    with pytest.raises(UnreadableImageError, match="cut short"):
+        decode(data)
+
+
+def test_orientation_may_stand_in_xmp():
+    assert upright_size(encode(xmp=b'<x tiff:Orientation="6"/>')) == (99, 131)
+
+
+def test_lossless_jpeg_is_read_at_full_size():
+    frame = "ffc3 000b 08 0040 0040 01 011100"
+    one_code = "ffc4 0014 00 01" + "00" * 16
+    scan = "ffda 0008 01 0100 01 00 00" + "00" * (64 * 64 // 8)
+    data = bytes.fromhex(f"ffd8 {frame} {one_code} {scan} ffd9")
+    for side in None, 8:
+        np.testing.assert_array_equal(
+            decode(data, shortest_side=side).pixels, np.full((64, 64), 128)
+        )
