@@ -18,7 +18,8 @@ import numpy as np
 from eigenfaces.decoding.streams import runs
 from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.faces.crops import BATCH, cut
-from eigenfaces.pca.principal import Subspace, principal_components
+from eigenfaces.pca.principal import Subspace
+from eigenfaces.recognition import projection
 from eigenfaces.recognition.identify import identify
 from eigenfaces.recognition.verify import verify
 from eigenfaces.settings import Settings
@@ -31,6 +32,7 @@ from eigenfaces.training.state import State, learn
 if TYPE_CHECKING:
     from eigenfaces.decoding.decode import ImageInput
     from eigenfaces.faces.framing import Crop
+    from eigenfaces.recognition.watch import Visit
     from eigenfaces.records import Estimate, Face, Suspect, Verification
     from eigenfaces.training.intake import Intake, Source
 
@@ -116,6 +118,15 @@ class Model:
         _check_threshold(threshold)
         return verify(self.state, [first, second], threshold)
 
+    def watch(self, video: Any, **options: Any) -> Iterator[Visit]:
+        """The visits in a video file, a camera (by its number) or a stream of frames.
+
+        The options are those of `recognition.watch.watch`.
+        """
+        from eigenfaces.recognition.watch import watch
+
+        return watch(self.state, video, **options)
+
     def crops(self, image: ImageInput, *, min_face: int | None = None) -> list[Crop]:
         """What the model sees of an image: one crop for each record that `identify` gives."""
         [found] = cut([image], self.state.framing, every_face=True, min_face=min_face)
@@ -176,12 +187,15 @@ class Model:
         For classic and fisher this is the PCA that matching uses, whatever `components` says.
         Robust matches on features, so for it they are worked out now from the crops.
         """
-        state = self.state
-        matcher = state.require_matcher()
-        if not state.method.features:
-            return matcher.space
-        pixels = state.gallery.crops.reshape(len(state.gallery), -1)
-        return principal_components(pixels, components=components, dtype=np.float32)
+        return projection.pixel_space(self.state, components)
+
+    def project(self, image: ImageInput) -> np.ndarray:
+        """The coordinates (k,) of the most prominent face in `pixel_space()`."""
+        return projection.project(self.state, image)
+
+    def reconstruct(self, image: ImageInput, k: int | None = None) -> np.ndarray:
+        """That face (height, width) in grey levels, rebuilt from the first k eigenfaces, or all."""
+        return projection.reconstruct(self.state, image, k)
 
     def info(self) -> dict[str, Any]:
         """The facts that `eigenfaces info --json` prints."""
@@ -215,6 +229,11 @@ class Model:
             f"<eigenfaces.Model: {self.settings.method}, "
             f"people: {len(self.people)}, photos: {len(self.gallery)}>"
         )
+
+    def _repr_html_(self) -> str:
+        from eigenfaces.plots.notebook import model_html
+
+        return model_html(self)
 
     def __reduce__(self) -> tuple:
         """For `copy` and for process pools, which can take neither a lock nor an open file."""

@@ -18,8 +18,12 @@ COMMANDS = {
     "reconstruct": "draw a face rebuilt from more and more eigenfaces",
     "info": "check a model file and say what it holds",
     "add": "add photos or people to a model",
-    "remove": "remove people from a model",
+    "remove": "remove people, or single photos, from a model",
+    "rename": "rename a person, or merge two",
     "verify": "say whether two photos show one person",
+    "group": "sort the faces of an unlabelled album into a folder for each person",
+    "watch": "follow the faces in a video or a camera, and report visits",
+    "explain": "write a lesson: the whole method at work on your photos",
     "evaluate": "measure how well it works on your people, and write a report",
     "serve": "open a local page: recognise, enrol and explore, with photos or a camera",
     "import-opencv": "turn an OpenCV EigenFaceRecognizer file into a model",
@@ -30,7 +34,8 @@ COMMANDS = {
 DONE, FAILED = 0, 1  # argparse gives 2 for wrong usage
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
-_DESCRIPTION = """Recognise faces with eigenfaces: no GPU, no pretrained recognition model.
+_DESCRIPTION = """Recognise faces with eigenfaces: no GPU, no neural network, no download.
+Its built-in face space is linear, and was learned from Labeled Faces in the Wild.
 
 example:
   eigenfaces train faces/ -o team.model
