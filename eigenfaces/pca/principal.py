@@ -1,40 +1,26 @@
-"""Principal components: centring, the Gram trick and the choice of k."""
+"""Principal components: check the request, choose a route, and put the result in standard form."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
 from eigenfaces.errors import InputError
 from eigenfaces.linalg.bases import orthonormalize, standard_signs
-from eigenfaces.linalg.krylov import krylov_eigh
 from eigenfaces.linalg.singular import svd
 from eigenfaces.linalg.spectrum import Spectrum
 from eigenfaces.pca.centred import CentredRows, Rows
+from eigenfaces.pca.choice import Choice, check_selectors
+from eigenfaces.pca.gram import gram_trick
+from eigenfaces.pca.lanczos import leading_pairs
 
 ROUTES = ("auto", "gram", "svd")
 # The Gram route errs by ε·λ₁ in every eigenvalue: below this share of λ₁, that is the tenth digit.
 GRAM_RESOLUTION = 1e-6
-LARGEST_FORMED_BYTES = 448 << 20
-SKEW_SAMPLE = 16  # components to test for orthogonality
-FIRST_GUESS = 100  # components to iterate for, where the count is not given
-
-
-@dataclass(frozen=True)
-class _Precision:
-    residual: float  # block iteration stops at ‖Gv − λv‖ ≤ residual·λ for every pair
-    least_order: int  # it beats the dense solver on matrices of at least this order,
-    order_per_component: int  # and at least this many times k
-    skew: float  # how far from orthogonal the components may be left
-
-
-PRECISIONS = {
-    np.dtype(np.float32): _Precision(1e-2, 700, 6, 1e-4),
-    np.dtype(np.float64): _Precision(1e-12, 2000, 12, 1e-13),
-}
+# How far from orthogonal the components may be left, and how many of them are tested.
+SKEW = {np.dtype(np.float32): 1e-4, np.dtype(np.float64): 1e-13}
+SKEW_SAMPLE = 16
 
 
 @dataclass(frozen=True)
@@ -46,6 +32,7 @@ class Subspace:
     variances: np.ndarray  # (k,), descending, always float64
     total_variance: float  # of the whole spectrum, not only the k kept
     scores: np.ndarray  # (n, k), the projections of the rows
+    lanczos: bool = False  # found by block Lanczos, to a tolerance, and not by the dense solver
 
 
 def principal_components(
@@ -66,15 +53,15 @@ def principal_components(
     or XᵀX, whichever is smaller. "svd" is slower, and keeps the small components that squaring
     loses. "auto" is "gram", unless float64 is asked for such components.
     """
-    _check_selectors(components, variance, min_eigenvalue)
+    check_selectors(components, variance, min_eigenvalue)
     if route not in ROUTES:
         raise InputError(f"route must be one of {', '.join(ROUTES)}, not {route!r}")
-    if np.dtype(dtype) not in PRECISIONS:
+    if np.dtype(dtype) not in SKEW:
         raise InputError(f"dtype must be float32 or float64, not {np.dtype(dtype)}")
     with np.errstate(invalid="ignore", over="ignore"):  # reported as an error instead
         x = CentredRows(rows, np.dtype(dtype), center)
     divisor = max(x.n - 1, 1)
-    choice = _Choice(
+    choice = Choice(
         most=min(x.n - bool(center), x.d, components or x.d),
         energy=None if variance in (None, 1) else (variance or 0) * x.sum_of_squares,
         floor=None if min_eigenvalue is None else min_eigenvalue * divisor,
@@ -84,8 +71,9 @@ def principal_components(
     if x.sum_of_squares == 0 or choice.most == 0:
         found = _Found(np.zeros(0), np.zeros((0, x.d), x.dtype))
     elif route != "svd":
-        found = _by_gram(x, choice, may_decline=route == "auto" and x.dtype == np.float64)
-    values, directions, scores = found or _by_svd(x, choice)
+        with suppress(_TooSmallToSquare):
+            found = _by_squaring(x, choice, may_decline=route == "auto" and x.dtype == np.float64)
+    values, directions, scores, lanczos = found or _by_svd(x, choice)
     directions = np.ascontiguousarray(directions)
     signs = standard_signs(directions)
     directions *= signs[:, None]
@@ -94,111 +82,59 @@ def principal_components(
         components=directions,
         variances=values / divisor,
         total_variance=x.sum_of_squares / divisor,
-        scores=x.project(directions) if scores is None else scores * signs,
+        scores=x.project(directions) if scores is None else np.ascontiguousarray(scores * signs),
+        lanczos=lanczos,
     )
-
-
-def _check_selectors(
-    components: int | None, variance: float | None, min_eigenvalue: float | None
-) -> None:
-    if sum(selector is not None for selector in (components, variance, min_eigenvalue)) > 1:
-        raise InputError("give only one of components, variance and min_eigenvalue")
-    if components is not None and not (isinstance(components, Integral) and components >= 1):
-        raise InputError(
-            f"components must be a whole number from 1 up, not {components}; "
-            "for a fraction, use variance"
-        )
-    if variance is not None and not 0 < variance <= 1:
-        raise InputError(f"variance must be a fraction in (0, 1], such as 0.95, not {variance}")
-    if min_eigenvalue is not None and not min_eigenvalue >= 0:
-        raise InputError(f"min_eigenvalue must be 0 or more, not {min_eigenvalue}")
-
-
-@dataclass(frozen=True)
-class _Choice:
-    """The rule for k, in terms of the eigenvalues of XXᵀ."""
-
-    most: int
-    energy: float | None  # the sum to reach
-    floor: float | None  # the least to keep
-
-    def count(self, values: np.ndarray, noise: float = -np.inf) -> int:
-        """How many of the leading `values` to keep. Those up to `noise` lie beyond the rank."""
-        values = values[: self.most]
-        values = values[values > noise]
-        if self.energy is not None:
-            # A sum that misses only by rounding has reached it.
-            reached = np.searchsorted(np.cumsum(values.clip(0)), self.energy * (1 - 1e-14))
-            return min(int(reached) + 1, len(values))
-        return len(values) if self.floor is None else int(np.sum(values >= self.floor))
 
 
 class _Found(NamedTuple):
     values: np.ndarray  # (k,), eigenvalues of XXᵀ
     directions: np.ndarray  # (k, d)
     scores: np.ndarray | None = None  # (n, k), where they come without another pass over X
+    lanczos: bool = False
 
 
-def _by_gram(x: CentredRows, choice: _Choice, may_decline: bool) -> _Found | None:
-    """PCA from XXᵀ or XᵀX. It may decline if that cannot resolve the components wanted."""
-    values, leading_vectors, exact = _solve_smaller_side(x, choice)
-    epsilon = float(np.finfo(x.dtype).eps)
-    noise = max(16, max(x.n, x.d) ** 0.5 / 2) * epsilon * values[0]
-    if may_decline:
-        wanted = choice.count(values + noise if choice.floor is not None else values)
-        if np.any(values[:wanted] < GRAM_RESOLUTION * values[0]):
-            return None
-    values = values[: choice.count(values, noise)]
-    vectors = leading_vectors(len(values))
-    return _Found(values, vectors) if x.n > x.d else _gram_trick(x, values, vectors, exact)
+class _TooSmallToSquare(Exception):
+    """Components are wanted that XXᵀ and XᵀX cannot resolve."""
 
 
-def _gram_trick(x: CentredRows, values: np.ndarray, u: np.ndarray, exact: bool) -> _Found:
-    """If XXᵀu = λu, then v = Xᵀu/√λ is a unit eigenvector of XᵀX, and the scores Xv are √λ·u."""
-    roots = np.sqrt(values).astype(x.dtype)
-    directions = x.combine(u / roots[:, None])
-    # Dividing by √λ magnifies rounding errors, so the last directions overlap the most.
+def _by_squaring(x: CentredRows, choice: Choice, may_decline: bool) -> _Found:
+    """PCA from the smaller of XXᵀ and XᵀX."""
+
+    def how_many(values: np.ndarray) -> int:
+        epsilon = float(np.finfo(x.dtype).eps)
+        noise = max(16, max(x.n, x.d) ** 0.5 / 2) * epsilon * values[0]
+        if may_decline:
+            wanted = choice.count(values + noise if choice.floor is not None else values)
+            if np.any(values[:wanted] < GRAM_RESOLUTION * values[0]):
+                raise _TooSmallToSquare
+        return choice.count(values, noise)
+
+    if pairs := leading_pairs(x, choice):
+        k = how_many(pairs[0])
+        values, vectors = pairs[0][:k], pairs[1][:k]
+        if x.n > x.d:
+            return _Found(values, vectors, lanczos=True)
+        directions = x.combine(vectors / np.sqrt(values).astype(x.dtype)[:, None])
+        return _straightened(_Found(values, directions, lanczos=True))
+    if x.n <= x.d:
+        return _straightened(_Found(*gram_trick(x, how_many)))
+    spectrum = Spectrum(x.scatter())
+    k = how_many(spectrum.values)
+    return _Found(spectrum.values[:k], spectrum.vectors(k).T)
+
+
+def _straightened(found: _Found) -> _Found:
+    """Mapping back divides by √λ, which magnifies rounding, so the last directions can overlap."""
+    directions, k = found.directions, len(found.values)
     last = directions[-SKEW_SAMPLE:]
-    overlap = last @ directions.T - np.eye(len(last), len(u), len(u) - len(last))
-    if np.any(np.abs(overlap) > PRECISIONS[x.dtype].skew):
-        return _Found(values, orthonormalize(directions))
-    return _Found(values, directions, np.multiply(u.T, roots, order="C") if exact else None)
+    overlap = last @ directions.T - np.eye(len(last), k, k - len(last))
+    if np.any(np.abs(overlap) > SKEW[directions.dtype]):
+        return found._replace(directions=orthonormalize(directions), scores=None)
+    return found
 
 
-def _solve_smaller_side(
-    x: CentredRows, choice: _Choice
-) -> tuple[np.ndarray, Callable[[int], np.ndarray], bool]:
-    """Solve XXᵀ or XᵀX: by block iteration where few components are wanted, else densely.
-
-    Returns enough leading eigenvalues to choose k from, a function for k vectors in rows, and
-    whether these are exact but for rounding.
-    """
-    order, precision = min(x.n, x.d), PRECISIONS[x.dtype]
-    form, multiply = (x.gram, x.times_gram) if x.n <= x.d else (x.scatter, x.times_scatter)
-    matrix = None
-    by_count = choice.energy is None and choice.floor is None
-    k = choice.most if by_count else FIRST_GUESS
-    while order >= max(precision.least_order, precision.order_per_component * k):
-        # Forming the matrix costs as much as multiplying about order/5 vectors by X and Xᵀ.
-        fits = order**2 * x.dtype.itemsize <= LARGEST_FORMED_BYTES
-        if matrix is None and fits and order < 4 * precision.order_per_component * k:
-            matrix = form()
-            multiply = partial(_times, matrix)
-        values, vectors = krylov_eigh(
-            multiply, order, k, tolerance=precision.residual, dtype=x.dtype
-        )
-        if by_count or choice.count(values) < k:
-            return values, lambda count: vectors[:count], False  # noqa: B023
-        k *= 3
-    spectrum = Spectrum(form() if matrix is None else matrix)
-    return spectrum.values, lambda count: spectrum.vectors(count).T, True
-
-
-def _times(matrix: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    return rows @ matrix
-
-
-def _by_svd(x: CentredRows, choice: _Choice) -> _Found:
+def _by_svd(x: CentredRows, choice: Choice) -> _Found:
     """PCA from the singular values of X, which are √λ."""
     _, s, vt = svd(x.condensed(), choice.most)
     noise = max(x.n, x.d, 16) * float(np.finfo(x.dtype).eps) * s[0]

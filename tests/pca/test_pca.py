@@ -11,7 +11,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 
 from eigenfaces import InputError
-from eigenfaces.pca import centred
+from eigenfaces.pca import centred, lanczos
 from eigenfaces.pca import principal as pca
 from eigenfaces.pca.principal import principal_components
 
@@ -58,11 +58,11 @@ def source(request, monkeypatch):
 
 def iterate_from(order, monkeypatch):
     """Move the order at which block iteration starts. Returns the list of its k's."""
-    for dtype, precision in pca.PRECISIONS.items():
-        monkeypatch.setitem(pca.PRECISIONS, dtype, replace(precision, least_order=order))
-    calls, iterate = [], pca.krylov_eigh
+    for dtype, precision in lanczos.PRECISIONS.items():
+        monkeypatch.setitem(lanczos.PRECISIONS, dtype, replace(precision, least_order=order))
+    calls, iterate = [], lanczos.krylov_eigh
     monkeypatch.setattr(
-        pca, "krylov_eigh", lambda *a, **kw: calls.append(a[2]) or iterate(*a, **kw)
+        lanczos, "krylov_eigh", lambda *a, **kw: calls.append(a[2]) or iterate(*a, **kw)
     )
     return calls
 
@@ -75,20 +75,23 @@ def test_every_route_gives_the_same_components(source, shape, route, dtype, slac
     found = principal_components(source(rows), route=route, dtype=dtype)
     assert_is_pca(found, rows, min(shape[0] - 1, shape[1]), slack)
     assert found.components.dtype == found.scores.dtype == found.mean.dtype == dtype
+    assert not found.lanczos
 
 
 @pytest.mark.parametrize("shape", [(250, 300), (300, 250)])
 @pytest.mark.parametrize("k", [3, 10])  # the matrix is applied for 3, and formed for 10
 def test_block_iteration_gives_the_same_components(source, monkeypatch, shape, k):
     calls, rows = iterate_from(0, monkeypatch), table(*shape)
-    assert_is_pca(principal_components(source(rows), components=k), rows, k, 1e-9)
+    found = principal_components(source(rows), components=k)
+    assert_is_pca(found, rows, k, 1e-9)
+    assert found.lanczos
     assert calls == [k]
 
 
 def test_block_iteration_asks_for_more_until_the_variance_is_reached(monkeypatch):
     rows = table(250, 300)
     k = len(principal_components(rows, variance=0.95).variances)
-    monkeypatch.setattr(pca, "FIRST_GUESS", 5)
+    monkeypatch.setattr(lanczos, "FIRST_GUESS", 5)
     calls = iterate_from(0, monkeypatch)
     assert_is_pca(principal_components(rows, variance=0.95), rows, k, 1e-9)
     assert calls == [5, 15]
@@ -145,7 +148,7 @@ def test_small_components_stay_orthonormal_on_the_gram_route(dtype, decades):
     rows = table(80, 200, np.logspace(2, 2 - decades, 79))
     found = principal_components(rows, dtype=dtype, route="gram")
     overlap = found.components @ found.components.T
-    assert np.abs(overlap - np.eye(79)).max() <= pca.PRECISIONS[np.dtype(dtype)].skew
+    assert np.abs(overlap - np.eye(79)).max() <= pca.SKEW[np.dtype(dtype)]
 
 
 @given(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=9)), st.booleans())
