@@ -118,8 +118,11 @@ def to_bytes(figure: Figure, format: str = "png", *, dpi: float | None = None) -
     return content.getvalue()
 
 
-def save(figure: Figure, path: str | os.PathLike[str]) -> None:
-    """Write the figure whole or not at all, in the format that the extension names."""
+def save(figure: Figure, path: str | os.PathLike[str], *, private: bool = True) -> None:
+    """Write the figure whole or not at all, in the format that the extension names.
+
+    Most figures show people, so a new file is its owner's alone unless `private` is false.
+    """
     content = to_bytes(figure, format_of(path))
-    with atomic_write(path) as file:
+    with atomic_write(path, private=private) as file:
         file.write(content)

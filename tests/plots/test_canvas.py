@@ -52,3 +52,11 @@ def test_the_style_neither_reads_nor_changes_the_callers_settings():
     with matplotlib.rc_context({"figure.facecolor": "red"}):
         assert to_bytes(titled("x"), "svg") == plain
         assert matplotlib.rcParams["text.parse_math"]
+
+
+def test_a_new_figure_is_private_unless_it_shows_nobody(tmp_path):
+    save(titled("x"), tmp_path / "face.png")
+    save(titled("x"), tmp_path / "curve.png", private=False)
+    (tmp_path / "plain").touch()
+    assert (tmp_path / "face.png").stat().st_mode & 0o777 == 0o600
+    assert (tmp_path / "curve.png").stat().st_mode == (tmp_path / "plain").stat().st_mode

@@ -56,7 +56,7 @@ def run(options: argparse.Namespace) -> None:
         figure = draw_reduced_table(
             reduced, pca.explained_variance_ratio_, pca.components_, columns
         )
-        canvas.save(figure, options.plot)
+        canvas.save(figure, options.plot, private=False)
         remark(f"wrote {options.plot}")
     if options.json:
         print_json(_record(pca, reduced, columns))
