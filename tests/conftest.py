@@ -1,13 +1,19 @@
 """What all tests share: the public data sets, a browser, `--require-all` and Hypothesis."""
 
 import shutil
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
+from datasets.orl import FOLDER as DOWNLOADED_ORL
 from eigenfaces.sources.listing import find_photos
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+# How many people are enrolled, and how many photos of each are learned.
+ORL_PROTOCOLS = {"orl-5": (40, 5), "orl-1": (40, 1), "orl-open": (30, 5), "orl-household": (3, 5)}
 
 settings.register_profile(
     "quick",
@@ -52,31 +58,61 @@ def pytest_make_collect_report(collector):
 @pytest.fixture(scope="session")
 def shared():
     """The folder beside the repository that holds `data/` and `protocols/`."""
-    folder = Path(__file__).resolve().parents[2] / "shared"
-    if not (folder / "data").is_dir():
+    if not (SHARED / "data").is_dir():
         pytest.skip("the public data sets are not in ../shared")
-    return folder
+    return SHARED
 
 
 @pytest.fixture(scope="session")
-def protocol(shared):
+def orl_folder():
+    """ORL as `s1/1.pgm` to `s40/10.pgm`. The demo's download lacks s8/10 and s9/8."""
+    for folder in SHARED / "data/orl", DOWNLOADED_ORL:
+        if (folder / "s1").is_dir():
+            return folder
+    pytest.skip("ORL is missing; run python datasets/orl.py")
+
+
+@pytest.fixture(scope="session")
+def orl(orl_folder):
+    """The paths and the names of some photos of some ORL people."""
+    return partial(_orl_photos, orl_folder)
+
+
+def _orl_photos(folder, people, photos=range(1, 6)):
+    paths = [folder / f"s{person}/{photo}.pgm" for person in people for photo in photos]
+    paths = [path for path in paths if path.exists()]
+    return paths, [path.parent.name for path in paths]
+
+
+@pytest.fixture(scope="session")
+def protocol_list(request, tmp_path_factory):
+    """The `path;label` list of one part of a protocol. Those of ORL need no ../shared."""
+
+    @cache
+    def find(name, part):
+        if name not in ORL_PROTOCOLS:
+            return request.getfixturevalue("shared") / "protocols" / name / f"{part}.csv"
+        people, learned = ORL_PROTOCOLS[name]
+        chosen = {
+            "train": (range(1, people + 1), range(1, learned + 1)),
+            "test": (range(1, people + 1), range(learned + 1, 11)),
+            "strangers": (range(people + 1, 41), range(1, 11)),
+        }[part]
+        photos = zip(*_orl_photos(request.getfixturevalue("orl_folder"), *chosen), strict=True)
+        path = tmp_path_factory.mktemp(name) / f"{part}.csv"
+        path.write_text("".join(f"{photo};{person}\n" for photo, person in photos), "utf-8")
+        return path
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def protocol(protocol_list):
     """The paths and the names of one part of a protocol."""
 
     def read(name, part):
-        photos = find_photos(shared / "protocols" / name / f"{part}.csv").photos
+        photos = find_photos(protocol_list(name, part)).photos
         return [photo.path for photo in photos], [photo.name for photo in photos]
-
-    return read
-
-
-@pytest.fixture(scope="session")
-def orl(shared):
-    """The paths and the names of some photos of some ORL people."""
-
-    def read(people, photos=range(1, 6)):
-        pairs = [(person, photo) for person in people for photo in photos]
-        paths = [shared / f"data/orl/s{person}/{photo}.pgm" for person, photo in pairs]
-        return paths, [f"s{person}" for person, _ in pairs]
 
     return read
 
