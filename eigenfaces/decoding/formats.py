@@ -43,6 +43,24 @@ _SIGNATURES = re.compile(
     re.DOTALL,
 )
 
+RAW = "a camera's RAW file"
+VIDEO = "a video"
+BINARY = "a binary file"
+# What else users hand us. An image's signature goes first, since HEIC shares MP4's container.
+_OTHER_SIGNATURES = {
+    RAW: rb"II\*\0....CR|....ftypcrx |IIR[OS]\x08\0|MMOR\0|IIU\0|FUJIFILMCCD-RAW",
+    "a sound file": rb"ID3[\2-\4]|fLaC[\0\x80]|RIFF....WAVE|....ftypM4A ",
+    VIDEO: (
+        rb"\0...(?:ftyp|moov|mdat|wide|free)|RIFF....AVI |\x1a\x45\xdf\xa3|FLV\x01|OggS\0"
+        rb"|\x30\x26\xb2\x75|\0\0\x01[\xb3\xba]|YUV4MPEG2 |(?:....)?\x47\x40[\0\x11][\x10-\x3f]\0"
+    ),
+    "a PDF document": rb"%PDF-",
+    "an eigenfaces model": rb"PK\3\4.{26}eigenfaces_header",
+    "a workbook or an archive": rb"PK\3\4|\xd0\xcf\x11\xe0|\x1f\x8b|7z\xbc\xaf|Rar!\x1a",
+}
+_RAW_EXTENSIONS = (".dng", ".nef", ".nrw", ".cr2", ".arw", ".sr2", ".pef", ".srw", ".3fr", ".erf")
+_ADVICE = {RAW: "; export it as a JPEG", VIDEO: "; use `eigenfaces watch` for videos"}
+
 _EXTENSION = re.compile(
     r"(?:\.(?:jpe?g|jpe|jfif|mpo|png|gif|bmp|tiff?|webp|jp2|j2k|avif|hei[cf]|hif|p[bgpnf]m))+\Z",
     re.IGNORECASE,
@@ -59,12 +77,44 @@ def format_of(head: bytes) -> str | None:
     return found.lastgroup if found else None
 
 
+def other_kind(head: bytes, name: str = "") -> str | None:
+    """What a file is, such as ``VIDEO``, if its first bytes show that it is no photo.
+
+    Most RAW files are TIFFs whose first picture is a thumbnail, so there the ``name`` counts too.
+    """
+    image = format_of(head)
+    if image == "tiff" and name.lower().endswith(_RAW_EXTENSIONS):
+        return RAW
+    if image not in (None, "tiff"):
+        return None
+    kinds = (kind for kind, start in _OTHER_SIGNATURES.items() if re.match(start, head, re.DOTALL))
+    return next(kinds, None)
+
+
+def is_video(head: bytes) -> bool:
+    """Whether a file whose first ``SIGNATURE_BYTES`` are ``head`` is in a common video format."""
+    return other_kind(head) == VIDEO
+
+
+def not_a_photo(kind: str) -> str:
+    """The reason, with its remedy, to refuse a file of that `other_kind` as a photo."""
+    return f"{kind}, not a photo that we read{_ADVICE.get(kind, '')}"
+
+
+def head_of(path: str | os.PathLike[str]) -> bytes:
+    """The first bytes of a regular file. Looking into a pipe would use it up, so that gives none.
+
+    Raises OSError if the file cannot be read.
+    """
+    if not os.path.isfile(path):
+        return b""
+    with open(path, "rb", buffering=0) as file:
+        return file.read(SIGNATURE_BYTES)
+
+
 def starts_like_image(path: str) -> bool:
     """Whether a regular file starts as an image does. Raises OSError if it cannot be read."""
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb", buffering=0) as file:
-        return format_of(file.read(SIGNATURE_BYTES)) is not None
+    return format_of(head_of(path)) is not None
 
 
 def has_image_extension(name: str) -> bool:
