@@ -1,15 +1,13 @@
 """Open a local page: recognise faces in photos or live, enrol people, explore face space.
 
-Only this machine can reach it. A MODEL that does not exist yet starts empty.
+Only this machine can reach it, and only with the token in the address that is printed. A script
+can fix the token with the variable EIGENFACES_TOKEN. A MODEL that does not exist yet starts empty.
 
 example:
   eigenfaces serve team.model --port 8080
 """
 
 import argparse
-import os
-import sys
-import threading
 from importlib.util import find_spec
 
 from eigenfaces.cli.output import remark
@@ -40,34 +38,29 @@ def run(options: argparse.Namespace) -> int:
 
     from eigenfaces.system.parallel import one_blas_thread
     from eigenfaces.web.app import create_app
+    from eigenfaces.web.browser import at_a_desktop, open_privately
     from eigenfaces.web.served import ServedModel
-    from eigenfaces.web.server import listen, make_server, url_of
+    from eigenfaces.web.server import choose_token, listen, make_server, url_of
 
+    token = choose_token()
     served = ServedModel(options.model)
     model, revision = served.current()
     if not revision:
         check_writable(options.model)
     with listen(options.port) as listener:
         model.identify(np.zeros((64, 64), np.uint8))  # the first photo need not wait for imports
-        server = make_server(create_app(served))
+        server = make_server(create_app(served, token))
+        url = url_of(listener, token)
         if not revision:
             remark(f"{options.model} does not exist yet; it is made when you enrol someone.")
-        print(url_of(listener), flush=True)
+        print(url, flush=True)
         remark("Open this address in a browser. Ctrl-C stops the server.")
-        if not options.no_open and _at_a_desktop():
-            import webbrowser
-
-            threading.Thread(target=webbrowser.open, args=[url_of(listener)], daemon=True).start()
+        if not options.no_open and at_a_desktop():
+            open_privately(url)
         # Between frames, idle BLAS threads would spin on the cores that the browser needs.
         with one_blas_thread:
             server.run([listener])
     return 0
-
-
-def _at_a_desktop() -> bool:
-    """Without a screen, `webbrowser` would start a text browser in this very terminal."""
-    screen = sys.platform in ("win32", "darwin") or {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}
-    return bool(screen) and sys.stdout.isatty()
 
 
 def _port(text: str) -> int:

@@ -1,5 +1,6 @@
 """The page, the API and the guard as one application, with every error as one line of JSON."""
 
+import asyncio
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -11,9 +12,12 @@ from starlette.routing import Route
 
 from eigenfaces.errors import EigenfacesError, InputError, ModelFileError, UnreadableImageError
 from eigenfaces.system.printable import printable
-from eigenfaces.web import api
+from eigenfaces.web import api, changes, uploads
+from eigenfaces.web.budget import Budget
 from eigenfaces.web.guard import MAX_UPLOAD_BYTES, Guard
 from eigenfaces.web.served import ServedModel
+
+ROUTES = api.ROUTES + changes.ROUTES
 
 _MEDIA_TYPES = {
     ".css": "text/css",
@@ -23,17 +27,22 @@ _MEDIA_TYPES = {
 }
 
 
-def create_app(served: ServedModel, max_upload_bytes: int = MAX_UPLOAD_BYTES) -> Starlette:
+def create_app(
+    served: ServedModel, token: str, max_upload_bytes: int = MAX_UPLOAD_BYTES
+) -> Starlette:
     files = Path(__file__).with_name("static").iterdir()
     app = Starlette(
-        routes=api.ROUTES + [_route_to(file) for file in files if file.suffix in _MEDIA_TYPES],
-        middleware=[Middleware(Guard, max_bytes=max_upload_bytes)],
+        routes=ROUTES + [_route_to(file) for file in files if file.suffix in _MEDIA_TYPES],
+        middleware=[Middleware(Guard, token=token, max_bytes=max_upload_bytes)],
         exception_handlers=dict.fromkeys(
-            (HTTPException, EigenfacesError, ClientDisconnect), _report
+            (HTTPException, EigenfacesError, ClientDisconnect, Exception), _report
         ),
     )
     app.state.served = served
     app.state.max_upload_bytes = max_upload_bytes
+    app.state.bytes = Budget(uploads.BYTES_AT_ONCE)
+    app.state.pixels = Budget(uploads.PIXELS_AT_ONCE)
+    app.state.changing = asyncio.Lock()  # changes that waited for the file would each hold a thread
     return app
 
 
@@ -55,6 +64,8 @@ async def _report(request: Request, error: Exception) -> Response:
             status, message = 400, error.reason
         case InputError() if not isinstance(error, ModelFileError):
             status, message = 400, str(error)
-        case _:
+        case EigenfacesError():
             status, message = 500, str(error)
+        case _:
+            status, message = 500, f"the server failed ({error!r}); its terminal says more"
     return JSONResponse({"error": printable(message)}, status)

@@ -1,11 +1,15 @@
-"""Keep other web sites out, faces out of caches, and uploads within a limit."""
+"""Keep other accounts and web sites out, faces out of caches, and requests within limits."""
+
+import secrets
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_UPLOAD_BYTES = 640 * 2**20  # 100 megapixels of uncompressed 16-bit colour are 572 MiB
+MAX_REQUESTS = 500  # under way or waiting; each that waits holds up to 0.3 MB of its body
 
 _OUR_HOSTS = ("127.0.0.1", "localhost")
 _HEADERS = {
@@ -24,9 +28,11 @@ _HEADERS = {
 class Guard:
     """ASGI middleware through which every request passes."""
 
-    def __init__(self, app: ASGIApp, max_bytes: int) -> None:
+    def __init__(self, app: ASGIApp, token: str, max_bytes: int) -> None:
         self.app = app
+        self.token = token
         self.max_bytes = max_bytes
+        self.under_way = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         received = 0
@@ -43,15 +49,35 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        headers = Headers(scope=scope)
+        request = Request(scope)
+        self.under_way += 1
         try:
-            _check_sender(headers, scope["path"])
-            self._check_size(int(headers.get("content-length", 0)))
+            _check_sender(request.headers, scope["path"])
+            if scope["path"].startswith("/api/"):  # the page itself holds nothing private
+                self._check_token(request)
+            self._check_size(int(request.headers.get("content-length", 0)))
+            if self.under_way > MAX_REQUESTS:
+                raise HTTPException(503, f"{MAX_REQUESTS} requests are waiting; try again later")
         except HTTPException as error:
-            refusal = JSONResponse({"error": error.detail}, error.status_code)
+            refusal = JSONResponse({"error": error.detail}, error.status_code, error.headers)
             await refusal(scope, receive, send_with_headers)
         else:
             await self.app(scope, receive_counting, send_with_headers)
+        finally:
+            self.under_way -= 1
+
+    def _check_token(self, request: Request) -> None:
+        """Never from a cookie, which a browser would also send to every other port."""
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer":  # an <img> can send no header
+            given = request.query_params.get("token", "") if request.method == "GET" else ""
+        if not secrets.compare_digest(given.encode(), self.token.encode()):
+            raise HTTPException(
+                401,
+                "the token is missing or wrong; open the address that `eigenfaces serve` printed, "
+                "or send its token as `Authorization: Bearer TOKEN`",
+                {"WWW-Authenticate": "Bearer"},
+            )
 
     def _check_size(self, size: int) -> None:
         if size > self.max_bytes:

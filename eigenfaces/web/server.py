@@ -1,7 +1,11 @@
 """Listen on this machine's loopback address, and nowhere else."""
 
 import errno
+import os
+import re
+import secrets
 import socket
+from urllib.parse import urlencode
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -10,6 +14,15 @@ from eigenfaces.errors import InputError
 from eigenfaces.system.files import cause_of
 
 HOST = "127.0.0.1"
+TOKEN_VARIABLE = "EIGENFACES_TOKEN"  # not an option: other accounts can read command lines
+
+
+def choose_token() -> str:
+    """The one that the environment fixes, or else a new one."""
+    token = os.environ.get(TOKEN_VARIABLE) or secrets.token_urlsafe(24)
+    if not re.fullmatch(r"[!-~]+", token):
+        raise InputError(f"{TOKEN_VARIABLE} must be ASCII letters, digits and signs, with no space")
+    return token
 
 
 def listen(port: int) -> socket.socket:
@@ -26,8 +39,8 @@ def listen(port: int) -> socket.socket:
     return listener
 
 
-def url_of(listener: socket.socket) -> str:
-    return f"http://{HOST}:{listener.getsockname()[1]}/"
+def url_of(listener: socket.socket, token: str) -> str:
+    return f"http://{HOST}:{listener.getsockname()[1]}/?{urlencode({'token': token})}"
 
 
 def make_server(app: ASGIApp) -> uvicorn.Server:

@@ -13,6 +13,8 @@ from PIL import Image
 import eigenfaces
 from eigenfaces.training.gallery import Gallery
 
+TOKEN = "a+token/for=tests&"
+
 
 @pytest.fixture
 def serve():
@@ -26,15 +28,20 @@ def serve():
 
         def start(path, **options):
             listener = stack.enter_context(listen(0))
-            server = make_server(create_app(ServedModel(path), **options))
+            server = make_server(create_app(ServedModel(path), TOKEN, **options))
             thread = threading.Thread(target=server.run, args=[[listener]])
             thread.start()
             stack.callback(thread.join)
             stack.callback(setattr, server, "should_exit", True)
             # Loading certificates, which plain HTTP never uses, takes longer than most tests.
             client = httpx.Client(
-                base_url=url_of(listener), verify=False, trust_env=False, timeout=60
+                base_url=f"http://127.0.0.1:{listener.getsockname()[1]}/",
+                headers={"Authorization": f"Bearer {TOKEN}"},
+                verify=False,
+                trust_env=False,
+                timeout=60,
             )
+            client.address = url_of(listener, TOKEN)  # what a user opens
             return stack.enter_context(client)
 
         yield start

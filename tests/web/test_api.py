@@ -61,7 +61,9 @@ def test_a_threshold_can_be_chosen(client, picture):
 
 
 @pytest.mark.parametrize(
-    "option", [{"top": "x"}, {"top": 0}, {"threshold": "nan"}, {"min_face": 1.5}], ids=str
+    "option",
+    [{"top": "x"}, {"top": 0}, {"threshold": "nan"}, {"min_face": 1.5}, {"min_face": 10**400}],
+    ids=lambda option: str(option)[:20],
 )
 def test_a_bad_option_is_named(client, picture, option):
     response = client.post("/api/identify", content=picture("bo"), params=option)
@@ -153,6 +155,22 @@ def test_an_enrolment_that_fails_leaves_the_file_alone(client, team, picture):
     before = team.read_bytes()
     assert enrol(client, "dee", {"a.jpg": b""}).json() == {"error": "a.jpg: the file is empty"}
     assert "name cannot be empty" in enrol(client, " ", {"a.png": picture("dee")}).json()["error"]
+    assert team.read_bytes() == before
+
+
+def test_a_change_refuses_what_it_would_ignore(client, team, picture):
+    before, photo = team.read_bytes(), {"photo": picture("dee")}
+    for cause, response in [
+        ("`example` is unknown", client.delete("/api/people?name=ada&example=ada/image 1")),
+        ("`name` is given twice", client.delete("/api/people?name=ada&name=bo")),
+        ("no body", client.request("DELETE", "/api/people?name=ada", data={"example": "x"})),
+        ("`dry` is unknown", client.post("/api/people?dry=1", data={"name": "d"}, files=photo)),
+        ("`box` is unknown", client.post("/api/people", data={"name": "d", "box": 1}, files=photo)),
+        ("given twice", client.post("/api/people", data={"name": ["d", "e"]}, files=photo)),
+        ("files `photo`", client.post("/api/people", data={"name": "d", "photo": 1}, files=photo)),
+    ]:
+        assert response.status_code == 400
+        assert cause in response.json()["error"]
     assert team.read_bytes() == before
 
 

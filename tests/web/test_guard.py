@@ -27,6 +27,30 @@ def test_another_site_can_neither_read_nor_change(client, team, headers):
     assert "ada" in eigenfaces.load(team).people
 
 
+@pytest.mark.parametrize("authorization", [None, "Bearer", "Bearer wrong", "Bearer é", "Basic {}"])
+def test_no_route_answers_without_the_token(client, team, authorization):
+    from eigenfaces.web.app import ROUTES
+
+    token = client.headers.pop("Authorization").split()[1]
+    headers = {"Authorization": authorization.format(token).encode()} if authorization else {}
+    headers["Cookie"] = f"token={token}"
+    for route in ROUTES:
+        for method in route.methods:
+            response = client.request(method, route.path, params={"name": "ada"}, headers=headers)
+            assert (response.status_code, response.headers["www-authenticate"]) == (401, "Bearer")
+    assert "ada" in eigenfaces.load(team).people
+
+
+def test_a_token_in_the_address_only_reads_and_no_cookie_is_set(client):
+    token = client.headers.pop("Authorization").split()[1]
+    assert client.get("/api/people", params={"token": token}).is_success
+    assert client.delete("/api/people", params={"name": "ada", "token": token}).status_code == 401
+    page = client.get(client.address)
+    assert page.is_success
+    assert token not in page.text
+    assert not client.cookies
+
+
 def test_its_own_page_a_tunnel_and_a_link_are_let_in(client):
     own = {"Host": "localhost:9000", "Origin": "http://localhost:9000"}
     assert client.get("/api/people", headers=own | {"Sec-Fetch-Site": "same-origin"}).is_success
@@ -56,7 +80,7 @@ def test_an_upload_past_the_limit_is_refused_with_or_without_a_stated_length(ser
 
 
 def test_the_docs_list_every_route_and_no_other(client):
-    from eigenfaces.web.api import ROUTES
+    from eigenfaces.web.app import ROUTES
 
     routes = {(method, route.path) for route in ROUTES for method in route.methods - {"HEAD"}}
     text = (ROOT / "docs/web.md").read_text(encoding="utf-8")

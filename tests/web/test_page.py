@@ -17,7 +17,7 @@ GREYS = """(canvas) => [...canvas.getContext("2d").getImageData(0, 0, canvas.wid
 
 
 def visit(page, client, view="recognise"):
-    page.goto(f"{client.base_url}#{view}")
+    page.goto(f"{client.address}#{view}")
     expect(page.locator(f"#{view}-view")).to_be_visible()
 
 
