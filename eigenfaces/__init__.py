@@ -8,10 +8,12 @@ from eigenfaces.errors import (
     EigenfacesError,
     InputError,
     ModelFileError,
+    NoUsablePhotoError,
     UnreadableImageError,
 )
 
 if TYPE_CHECKING:
+    from eigenfaces import linalg
     from eigenfaces.estimators.classifier import FaceClassifier
     from eigenfaces.estimators.pca import PCA
     from eigenfaces.evaluation.records import Evaluation
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from eigenfaces.model import Model, editing, load, train
     from eigenfaces.records import Candidate, Face, Verification
     from eigenfaces.storage.opencv.exchange import export_opencv, import_opencv
+    from eigenfaces.training.intake import Intake
 
 __all__ = [
     "PCA",
@@ -29,14 +32,17 @@ __all__ = [
     "Face",
     "FaceClassifier",
     "InputError",
+    "Intake",
     "Model",
     "ModelFileError",
+    "NoUsablePhotoError",
     "UnreadableImageError",
     "Verification",
     "editing",
     "evaluate",
     "export_opencv",
     "import_opencv",
+    "linalg",
     "load",
     "train",
 ]
@@ -50,10 +56,13 @@ _MODULES = {
     "model": ("Model", "editing", "load", "train"),
     "storage.opencv.exchange": ("export_opencv", "import_opencv"),
     "records": ("Candidate", "Face", "Verification"),
+    "training.intake": ("Intake",),
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "linalg":
+        return import_module("eigenfaces.linalg")
     for module, names in _MODULES.items():
         if name in names:
             return getattr(import_module(f"eigenfaces.{module}"), name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from eigenfaces.decoding.formats import MAX_PIXELS
 from eigenfaces.decoding.streams import runs
 from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.faces.crops import BATCH, cut
@@ -26,7 +27,7 @@ from eigenfaces.settings import Settings
 from eigenfaces.storage.model_file import read_state, write_state
 from eigenfaces.system.files import FilePath, locked
 from eigenfaces.system.parallel import Progress, in_batches, no_progress, one_blas_thread
-from eigenfaces.training.gallery import Gallery
+from eigenfaces.training.gallery import EnrolledPhoto, Gallery
 from eigenfaces.training.state import State, learn
 
 if TYPE_CHECKING:
@@ -100,8 +101,7 @@ class Model:
         """`identify` of each image in turn, worked out on all cores."""
         if not (isinstance(top, Integral) and top >= 1):
             raise InputError(f"top must be a whole number from 1 up, not {top}")
-        if min_face is not None and min_face < 1:
-            raise InputError(f"min_face must be 1 or more, not {min_face}")
+        _check_min_face(min_face)
         _check_threshold(threshold)
         state = self.state
         work = partial(identify, state, top=top, threshold=threshold, min_face=min_face)
@@ -129,10 +129,24 @@ class Model:
 
     def crops(self, image: ImageInput, *, min_face: int | None = None) -> list[Crop]:
         """What the model sees of an image: one crop for each record that `identify` gives."""
+        _check_min_face(min_face)
         [found] = cut([image], self.state.framing, every_face=True, min_face=min_face)
         if isinstance(found, UnreadableImageError):
             raise found
         return found
+
+    def enrolled_as(self, name: str) -> str | None:
+        """The person whom a typed name means: capitals do not count, and "_" is a space."""
+        from eigenfaces.training.names import enrolled_as
+
+        return enrolled_as(name, self.people)
+
+    def photos(self, *names: str | Iterable[str]) -> list[EnrolledPhoto]:
+        """The learned photos of these people, or of everyone."""
+        from eigenfaces.training.names import require_enrolled
+
+        gallery = self.gallery
+        return gallery.photos([require_enrolled(name, gallery.people) for name in _texts(names)])
 
     def add(
         self,
@@ -141,45 +155,84 @@ class Model:
         *,
         name: str | None = None,
         names_from: str = "auto",
+        face: int | Sequence[int | None] | None = None,
+        min_face: int | None = None,
+        file_names: Sequence[str] | None = None,
         progress: Progress = no_progress,
     ) -> Intake:
         """Learn more photos: one or more SOURCEs, or images with `labels` or with one `name`.
 
-        The result is the model that training on all the photos, at this size, would give.
+        `face` says which face of the photo to learn, counting from 1 in `identify`'s order; for
+        several photos it is a list. `file_names` label images that have no path.
         """
-        from eigenfaces.training.intake import framing_for, gather, read_gallery
+        from eigenfaces.training.changes import with_photos
 
-        photos, skipped = gather(source, labels, name=name, names_from=names_from)
+        _check_min_face(min_face)
+        naming: dict[str, Any] = {"name": name, "names_from": names_from, "file_names": file_names}
         with self._changing:
-            old, settings = self.state.gallery, self.state.settings
-            gallery, intake = read_gallery(photos, framing_for(photos, settings), progress, old)
-            if len(gallery.people) > 1 and all(
-                np.array_equal(gallery.crops[0], c) for c in gallery.crops
-            ):
-                raise InputError("all the photos are the same picture; add photos that differ")
-            intake.skipped = sorted(skipped + intake.skipped)
+            gallery, intake = with_photos(
+                self.state, source, labels, progress, face=face, min_face=min_face, **naming
+            )
             if intake.learned:
-                self.state = learn(gallery, settings, progress)
+                self._learn(gallery, progress)
             self.intake = intake
         return intake
 
+    def choose_face(self, image: ImageInput, name: str = "") -> int | None:
+        """The face that `add` of this one image would learn, from 1; None if that is not clear."""
+        from eigenfaces.training.choice import choose_face
+
+        person = self.enrolled_as(name) if name.strip() else None
+        return choose_face(self.state, person or "", image, self.crops(image))
+
     def remove(self, *names: str | Iterable[str], progress: Progress = no_progress) -> int:
         """Forget these people, as if they had never been enrolled. Returns their photos' count."""
-        from eigenfaces.sources.listing import clean_name
+        from eigenfaces.training.changes import rows_of_people
 
-        listed = chain.from_iterable(
-            [n] if isinstance(n, str) or not isinstance(n, Iterable) else n for n in names
-        )
-        leaving = {clean_name(str(name)) for name in listed}
         with self._changing:
-            old = self.state.gallery
-            if absent := sorted(leaving.difference(old.people)):
-                raise InputError(f"nobody is enrolled as {absent[0]!r}; `info` lists the people")
-            staying = [row for row, name in enumerate(old.names) if name not in leaving]
-            if leaving:
-                self.state = learn(old.subset(staying), self.state.settings, progress)
-                self.intake = None
-        return len(old) - len(staying)
+            return self._forget(rows_of_people(self.gallery, _texts(names)), progress)
+
+    def remove_photos(
+        self,
+        *labels: str | Iterable[str],
+        name: str | None = None,
+        progress: Progress = no_progress,
+    ) -> int:
+        """Forget photos, by a candidate's `example`; `name` says whose. Returns their count."""
+        from eigenfaces.training.changes import rows_of_photos
+
+        with self._changing:
+            return self._forget(rows_of_photos(self.gallery, _texts(labels), name), progress)
+
+    def rename(
+        self,
+        old: str,
+        new: str,
+        *,
+        photos: str | Iterable[str] | None = None,
+        progress: Progress = no_progress,
+    ) -> str:
+        """Give a person, or only some of their `photos`, another name. An enrolled one merges.
+
+        Returns the new name as the model spells it.
+        """
+        from eigenfaces.training.changes import renamed
+
+        labels = None if photos is None else _texts([photos])
+        with self._changing:
+            gallery, name = renamed(self.gallery, str(old), str(new), labels)
+            self._learn(gallery, progress)
+        return name
+
+    def _forget(self, rows: set[int], progress: Progress) -> int:
+        if rows:
+            staying = [row for row in range(len(self.gallery)) if row not in rows]
+            self._learn(self.gallery.subset(staying), progress)
+        return len(rows)
+
+    def _learn(self, gallery: Gallery, progress: Progress) -> None:
+        if gallery is not self.gallery:
+            self.state, self.intake = learn(gallery, self.settings, progress), None
 
     def pixel_space(self, components: int = 100) -> Subspace:
         """The mean face and the eigenfaces, as flat rows of `settings.size` pixels.
@@ -259,6 +312,8 @@ def train(
 
     The settings are those of ``eigenfaces train``. `Model.intake` tells which files were skipped.
     """
+    from eigenfaces.training.changes import with_photos
+
     model = Model.empty(
         method=method,
         size=size,
@@ -268,7 +323,11 @@ def train(
         variance=variance,
         min_eigenvalue=min_eigenvalue,
     )
-    model.add(source, labels, name=name, names_from=names_from, progress=progress)
+    gallery, intake = with_photos(
+        model.state, source, labels, progress, name=name, names_from=names_from, added=False
+    )
+    model._learn(gallery, progress)
+    model.intake = intake
     return model
 
 
@@ -294,3 +353,14 @@ def editing(path: FilePath, *, create: bool = False) -> Iterator[Model]:
 def _check_threshold(threshold: float | None) -> None:
     if threshold is not None and not threshold >= 0:
         raise InputError(f"threshold must be 0 or more, not {threshold}")
+
+
+def _check_min_face(min_face: int | None) -> None:
+    if min_face is not None and not 1 <= min_face <= MAX_PIXELS:
+        raise InputError(f"min_face must be 1 or more, and at most {MAX_PIXELS:,} pixels")
+
+
+def _texts(arguments: Iterable[object]) -> list[str]:
+    """Names or labels, whether they were passed one by one or as a list."""
+    lists = ([a] if isinstance(a, str) or not isinstance(a, Iterable) else a for a in arguments)
+    return [str(text) for text in chain.from_iterable(lists)]

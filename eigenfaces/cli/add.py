@@ -1,17 +1,22 @@
 """Add photos or people to a model. The photos that it was trained on are not needed.
 
-The model becomes the one that training on all the photos would give.
+Of several faces in a photo, the one like the person's others is learned, or
+else a clearly prominent one; --face chooses. A new MODEL starts empty.
 
 example:
   eigenfaces add team.model new.jpg other.jpg --name zoe
+  eigenfaces add team.model party.jpg --name zoe --face 2
   eigenfaces add team.model faces/
 """
 
 import argparse
+import os
 
+from eigenfaces.cli.components import positive_integer
 from eigenfaces.cli.output import counted, print_line
 from eigenfaces.cli.progress import progress_bars
-from eigenfaces.cli.reports import people_and_photos, remark_on_intake, report_on
+from eigenfaces.cli.reports import people_and_photos, report_on
+from eigenfaces.cli.skipped import add_skipped_option, advising, remark_on_intake
 from eigenfaces.cli.training import SOURCE_HELP, add_naming_options
 from eigenfaces.model import editing
 
@@ -20,16 +25,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="the model to change")
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=f"a photo, {SOURCE_HELP}")
     add_naming_options(parser)
+    parser.add_argument(
+        "--face",
+        type=positive_integer,
+        metavar="N",
+        help="learn the Nth face of the photo, in the order of `identify`",
+    )
+    parser.add_argument(
+        "--min-face", type=positive_integer, metavar="PIXELS", help="as for `identify`"
+    )
+    add_skipped_option(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    with progress_bars() as progress, editing(options.model) as model:
+    with progress_bars() as progress, advising(), editing(options.model, create=True) as model:
+        is_new = not os.path.exists(options.model)
         before = set(model.people)
         intake = model.add(
-            options.sources, name=options.name, names_from=options.names_from, progress=progress
+            options.sources,
+            name=options.name,
+            names_from=options.names_from,
+            face=options.face,
+            min_face=options.min_face,
+            progress=progress,
         )
         progress("Saving", 0, 0)
-    remark_on_intake(intake)
+    remark_on_intake(intake, options.list_skipped)
     if not intake.learned:
         print_line(f"No photo is new; {options.model} is unchanged: {people_and_photos(model)}")
         return 0
@@ -37,6 +58,7 @@ def run(options: argparse.Namespace) -> int:
     # Named, so that a misspelt name does not pass unseen as a second person.
     if newcomers := [name for name in model.people if name not in before]:
         print_line(f"Newly enrolled: {', '.join(newcomers)}")
-    print_line(f"Saved {options.model}: {people_and_photos(model)}")
+    saved = "Started a new model," if is_new else "Saved"
+    print_line(f"{saved} {options.model}: {people_and_photos(model)}")
     report_on(model)
     return 0

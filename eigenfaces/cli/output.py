@@ -61,3 +61,8 @@ def remark(text: str) -> None:
 def counted(count: int, singular: str, plural: str | None = None) -> str:
     """A count with its noun: "1 photo", "1,200 photos"."""
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def listed(items: Sequence[str], most: int = 20) -> str:
+    """The first few, and a count of the rest: "ada, bo and 3 more"."""
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)

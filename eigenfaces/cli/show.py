@@ -14,7 +14,7 @@ from eigenfaces.cli.output import remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.model import load
 from eigenfaces.plots.canvas import save
-from eigenfaces.plots.crops import MOST_CROPS, draw_crops, rows_of
+from eigenfaces.plots.crops import MOST_CROPS, draw_crops
 from eigenfaces.plots.face_space import draw_face_space
 
 
@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
             figure = draw_face_space(model)
         else:
             figure = draw_crops(model, options.crops)
-            if (count := len(rows_of(model, options.crops))) > MOST_CROPS:
+            if (count := len(model.photos(options.crops))) > MOST_CROPS:
                 part = f", with the first {MOST_CROPS} of {count:,} faces; --crops NAME... chooses"
         save(figure, options.output)
     remark(f"Wrote {options.output}{part}")

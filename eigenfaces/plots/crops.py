@@ -1,41 +1,23 @@
 """A contact sheet of the faces that a model learned."""
 
 import math
-import re
 from collections.abc import Sequence
 
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from eigenfaces.errors import InputError
 from eigenfaces.model import Model
 from eigenfaces.plots.canvas import MUTED, RED, drawing
 from eigenfaces.plots.tiles import crop_shape, shortened, tallness
-from eigenfaces.sources.naming import clean_name
 
 MOST_CROPS = 400
 _CELL, _GAP, _CAPTION, _HEADING = 0.9, 0.08, 0.3, 0.55  # inches
 
 
-def rows_of(model: Model, people: Sequence[str] = ()) -> list[int]:
-    """The gallery's rows that show these people, or all of them, by person and file name."""
-    model.state.require_matcher()
-    wanted = set(map(clean_name, people))
-    if absent := sorted(wanted.difference(model.people)):
-        raise InputError(f"nobody is enrolled as {absent[0]!r}; `info` lists the people")
-    names, examples = model.gallery.names, model.gallery.examples
-    rows = [row for row, name in enumerate(names) if name in wanted or not wanted]
-    return sorted(rows, key=lambda row: (_natural(names[row]), names[row], _natural(examples[row])))
-
-
-def _natural(text: str) -> str:
-    """Sorts "s2" before "s10", as a file manager does."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
-
-
 def draw_crops(model: Model, people: Sequence[str] = ()) -> Figure:
     """The first `MOST_CROPS` crops of these people, or of everyone, each over its name and file."""
-    every = rows_of(model, people)
+    model.state.require_matcher()
+    every = model.photos(people)
     rows, gallery = every[:MOST_CROPS], model.gallery
     suspects = {(suspect.name, suspect.example) for suspect in model.suspects}
     columns = min(len(rows), 10 if len(rows) <= 150 else 20)
@@ -52,8 +34,8 @@ def draw_crops(model: Model, people: Sequence[str] = ()) -> Figure:
         sheet = figure.add_axes((0, 0, 1, 1), xlim=(0, sheet_width), ylim=(sheet_height, 0))
         sheet.set_axis_off()
         flagged = False
-        for place, row in enumerate(rows):
-            name, example = gallery.names[row], gallery.examples[row]
+        for place, (name, example, _) in enumerate(rows):
+            row = gallery.index_of(name, example)
             middle = margin + (place % columns + 0.5) * step_x
             left, top = middle - width * scale / 2, _HEADING + place // columns * step_y
             right, bottom = left + width * scale, top + height * scale

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from eigenfaces.errors import InputError
+
+
+class EnrolledPhoto(NamedTuple):
+    name: str
+    example: str  # its label, as in a candidate
+    added: bool | None  # after training, so perhaps kept nowhere else; None if not recorded
 
 
 class Gallery:
@@ -18,9 +27,11 @@ class Gallery:
         names: Sequence[str],
         examples: Sequence[str],
         crops: np.ndarray | Callable[[], np.ndarray] | None,
+        added: Sequence[bool | None] | None = None,
     ) -> None:
         self.names = tuple(names)  # (n,) the person of each photo
         self.examples = tuple(examples)  # (n,) short labels such as "ada/3.jpg"
+        self.added = (False,) * len(names) if added is None else tuple(added)  # see EnrolledPhoto
         self._crops = crops  # or a function that reads them; None in a model from OpenCV
 
     def __len__(self) -> int:
@@ -58,8 +69,20 @@ class Gallery:
     def _rows(self) -> dict[tuple[str, str], int]:
         return {key: row for row, key in enumerate(zip(self.names, self.examples, strict=True))}
 
+    def rows(self) -> list[EnrolledPhoto]:
+        return list(map(EnrolledPhoto, self.names, self.examples, self.added))
+
+    def photos(self, people: Iterable[str] = ()) -> list[EnrolledPhoto]:
+        """Those of these people, or of everyone, in the order that a file manager would show."""
+        wanted = set(people or self.people)
+        return sorted(
+            (photo for photo in self.rows() if photo.name in wanted),
+            key=lambda photo: (_natural(photo.name), photo.name, _natural(photo.example)),
+        )
+
     def __reduce__(self) -> tuple:
-        return Gallery, (self.names, self.examples, self.crops if self.has_crops else None)
+        crops = self.crops if self.has_crops else None
+        return Gallery, (self.names, self.examples, crops, self.added)
 
     def subset(self, rows: Sequence[int] | np.ndarray) -> Gallery:
         rows = np.asarray(rows, np.intp)
@@ -67,4 +90,71 @@ class Gallery:
             [self.names[row] for row in rows],
             [self.examples[row] for row in rows],
             self.crops[rows],
+            [self.added[row] for row in rows],
         )
+
+
+def digest(crop: np.ndarray) -> bytes:
+    """Equal only for equal crops."""
+    return hashlib.sha256(crop.data).digest()
+
+
+def kept_in_order(keys: Iterable[tuple[int, str, bytes]]) -> dict[int, list[int]]:
+    """Of photos given as (row, person, digest): the rows that a gallery keeps, in its order, each
+    with the rows of its later copies.
+
+    The order is by content, so that neither the order nor the names of files change a model.
+    """
+    copies: dict[tuple[str, bytes], list[int]] = {}
+    for row, name, content in keys:
+        copies.setdefault((name, content), []).append(row)
+    return {first: later for _, (first, *later) in sorted(copies.items())}
+
+
+def arranged(
+    photos: Sequence[EnrolledPhoto], crops: np.ndarray, new: Iterable[int]
+) -> tuple[Gallery, list[int], list[int]]:
+    """A gallery of photos and their crops (n, height, width), which it rearranges in place.
+
+    The `new` rows give way to the others: in their labels, and where a person has a crop twice.
+    Also returns each photo's row in the gallery (its original's, for a copy), and the copies.
+    """
+    new = set(new)
+    turns = sorted(range(len(photos)), key=lambda row: (row in new, photos[row].example))
+    kept = kept_in_order((row, photos[row].name, digest(crops[row])) for row in turns)
+    taken = {photo[:2] for row, photo in enumerate(photos) if row not in new}
+    names, added = [photos[row].name for row in kept], [photos[row].added for row in kept]
+    examples = [_unused(photos[row], taken) if row in new else photos[row].example for row in kept]
+    places = {row: at for at, first in enumerate(kept) for row in (first, *kept[first])}
+    return (
+        Gallery(names, examples, _gathered_in_place(crops, list(kept)), added),
+        [places[row] for row in range(len(photos))],
+        [row for later in kept.values() for row in later],
+    )
+
+
+def _unused(photo: EnrolledPhoto, taken: set[tuple[str, str]]) -> str:
+    """A label that none of this person's photos has yet."""
+    label, number = photo.example, 1
+    while (photo.name, label) in taken:
+        number += 1
+        label = f"{photo.example} ({number})"
+    taken.add((photo.name, label))
+    return label
+
+
+def _gathered_in_place(crops: np.ndarray, rows: list[int]) -> np.ndarray:
+    """`crops[rows]`, for distinct rows, without a second copy of them all."""
+    displaced: dict[int, int] = {}  # where a row that was swapped away has gone
+    for place, row in enumerate(rows):
+        while row in displaced:
+            row = displaced.pop(row)
+        if row != place:
+            crops[[place, row]] = crops[[row, place]]
+            displaced[place] = row
+    return crops[: len(rows)]
+
+
+def _natural(text: str) -> str:
+    """Sorts "s2" before "s10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())

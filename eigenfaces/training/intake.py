@@ -1,6 +1,5 @@
-"""From what a user hands to `train` or `add`, to a gallery in an order that is always the same."""
+"""From what a user hands to `train` or `add`, to a gallery, and what became of each photo."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,13 +12,22 @@ import numpy as np
 
 from eigenfaces.decoding.decode import ImageInput, describe
 from eigenfaces.decoding.streams import runs
-from eigenfaces.errors import InputError, UnreadableImageError
+from eigenfaces.errors import (
+    NO_FACE,
+    SEVERAL_FACES,
+    InputError,
+    NoUsablePhotoError,
+    UnreadableImageError,
+)
 from eigenfaces.faces.crops import BATCH, common_size, cut
-from eigenfaces.faces.framing import Framing
+from eigenfaces.faces.framing import Box, Crop, Framing
 from eigenfaces.settings import Settings
 from eigenfaces.sources.listing import Skipped, clean_name, find_photos
+from eigenfaces.sources.naming import clean_text
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
-from eigenfaces.training.gallery import Gallery
+from eigenfaces.training.choice import Group, choose_faces
+from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged, digest  # noqa: F401
+from eigenfaces.training.names import one_spelling
 
 Source: TypeAlias = ImageInput | Iterable[ImageInput]
 
@@ -31,12 +39,25 @@ class Labelled(NamedTuple):
 
 
 @dataclass
+class Outcome:
+    """What became of one photo."""
+
+    path: str  # or what else it is known by
+    name: str  # as the model spells it
+    example: str  # its label in the model, once it is learned
+    reason: str = ""  # why it was not learned
+    boxes: list[Box] = field(default_factory=list)  # of its faces, in `identify`'s order
+    face: int | None = None  # the person's, counted from 1
+
+
+@dataclass
 class Intake:
     """What became of the photos."""
 
     learned: int = 0
     skipped: list[Skipped] = field(default_factory=list)  # each with its reason
     missing: list[str] = field(default_factory=list)  # people of whom no photo could be used
+    photos: list[Outcome] = field(default_factory=list, repr=False)  # in the order given
 
 
 def gather(
@@ -45,32 +66,62 @@ def gather(
     *,
     name: str | None = None,
     names_from: str = "auto",
+    file_names: Sequence[str] | None = None,
+    enrolled: Sequence[str] = (),
 ) -> tuple[list[Labelled], list[Skipped]]:
-    """The photos of one or more SOURCEs, or images with their `labels` or their one `name`."""
+    """The photos of one or more SOURCEs, or images with their `labels` or their one `name`.
+
+    Each person has one spelling, which for those `enrolled` is the one that they have.
+    """
     if name is None and isinstance(labels, str | Integral):
         name, labels = str(labels), None
     if labels is not None and name is not None:
         raise InputError("give labels or name, not both")
     images = list(chain.from_iterable(runs(source)))
     photos, skipped = [], []
-    if labels is None and all(isinstance(image, str | os.PathLike) for image in images):
+    are_sources = labels is None and file_names is None and all(map(_is_file, images))
+    if are_sources:
         for path in images:
             listing = find_photos(path, name=name, names_from=names_from)
             photos += [Labelled(*photo) for photo in listing.photos]
             skipped += listing.skipped
-        return photos, skipped
-
-    if labels is None and name is None:
+    elif labels is None and name is None:
         raise InputError("images need labels, one for each, or one name for all")
-    names = [name] * len(images) if labels is None else list(labels)
-    if len(names) != len(images):
-        raise InputError(f"{len(images)} images and {len(names)} labels; give one label for each")
-    for number, (image, label) in enumerate(zip(images, names, strict=True), 1):
-        person = _name_of(label, number)
-        is_file = isinstance(image, str | os.PathLike)
-        example = os.path.basename(describe(image)) if is_file else f"image {number}"
-        photos.append(Labelled(image, person, f"{person}/{example}"))
-    return photos, skipped
+    else:
+        labels = [name] * len(images) if labels is None else list(labels)
+        photos = _labelled(images, labels, file_names)
+    # Labels such as "1.jpg" would not tell one person's photo from another's.
+    under_name = name is not None or not are_sources
+    names = one_spelling([photo.name for photo in photos], enrolled)
+    return [
+        Labelled(image, who, f"{who}/{label.removeprefix(who + '/')}" if under_name else label)
+        for (image, _, label), who in zip(photos, names, strict=True)
+    ], skipped
+
+
+def _labelled(
+    images: Sequence[ImageInput], labels: Sequence[object], file_names: Sequence[str] | None
+) -> list[Labelled]:
+    if file_names is None:
+        file_names = [
+            describe(image) if _is_file(image) else f"image {number}"
+            for number, image in enumerate(images, 1)
+        ]
+    for given, noun in (labels, "label"), (file_names, "file name"):
+        if len(given) != len(images):
+            raise InputError(
+                f"{len(images)} images and {len(given)} {noun}s; give one {noun} for each"
+            )
+    return [
+        Labelled(image, _name_of(label, number), clean_text(os.path.basename(file)))
+        for number, (image, label, file) in enumerate(
+            zip(images, labels, file_names, strict=True), 1
+        )
+    ]
+
+
+def _is_file(image: object) -> bool:
+    return isinstance(image, str | os.PathLike)
 
 
 def _name_of(label: object, number: int) -> str:
@@ -93,78 +144,83 @@ def read_gallery(
     framing: Framing,
     progress: Progress = no_progress,
     old: Gallery | None = None,
+    *,
+    added: bool = False,
+    face: int | Sequence[int | None] | None = None,
+    min_face: int | None = None,
+    file_names: Sequence[str] | None = None,
 ) -> tuple[Gallery, Intake]:
-    """Crop the most prominent face of each photo, and sort them in among the `old` ones."""
-    names, examples = (list(old.names), list(old.examples)) if old else ([], [])
-    crops = np.empty((len(names) + len(photos), *framing.size[::-1]), np.uint8)
+    """Crop the person's face from each photo, and sort them in among the `old` ones."""
+    paths = file_names or [describe(p.image) if _is_file(p.image) else p.example for p in photos]
+    outcomes = [Outcome(path, *photo[1:]) for path, photo in zip(paths, photos, strict=True)]
+    numbers = _face_numbers(face, len(photos))
+    rows = old.rows() if old else []
+    first_new = len(rows)
+    crops = np.empty((first_new + len(photos), *framing.size[::-1]), np.uint8)
     if old:
-        crops[: len(old)] = old.crops
-    intake, first_new, paths = Intake(), len(names), []
-    batches = in_batches(partial(cut, framing=framing), [p.image for p in photos], BATCH)
-    for done, (photo, found) in enumerate(zip(photos, chain.from_iterable(batches), strict=True)):
-        progress("Reading photos", done + 1, len(photos))
-        is_file = isinstance(photo.image, str | os.PathLike)
-        path = describe(photo.image) if is_file else photo.example
+        crops[:first_new] = old.crops
+    usable: list[Outcome] = []
+
+    def keep(outcome: Outcome, faces: list[Crop], number: int | None) -> None:
+        outcome.reason = _why_unusable(faces, number)
+        if number and not outcome.reason:
+            outcome.face, crops[len(rows)] = number, faces[number - 1].pixels
+            rows.append(EnrolledPhoto(outcome.name, outcome.example, added))
+            usable.append(outcome)
+
+    work = partial(cut, framing=framing, every_face=True, min_face=min_face)
+    batches = in_batches(work, [photo.image for photo in photos], BATCH)
+    groups: dict[int, Group] = {}
+    for at, found in enumerate(chain.from_iterable(batches)):
+        progress("Reading photos", at + 1, len(photos))
         if isinstance(found, UnreadableImageError):
-            intake.skipped.append(Skipped(path, found.reason))
-        elif found[0].box is None:
-            intake.skipped.append(
-                Skipped(path, "no face was found (--no-detect takes whole images)")
-            )
-        elif found[0].is_blank:
-            intake.skipped.append(Skipped(path, "blank: every pixel is the same"))
+            outcomes[at].reason = found.reason
+            continue
+        outcomes[at].boxes = [crop.box for crop in found if crop.box]
+        if numbers[at] or len(found) == 1:
+            keep(outcomes[at], found, numbers[at] or 1)
         else:
-            crops[len(names)] = found[0].pixels
-            names.append(photo.name)
-            examples.append(photo.example)
-            paths.append(path)
-    if not paths:
-        others = "; nor could any other photo be used" * (len(photos) > 1)
-        raise InputError(
-            ": ".join(intake.skipped[0]) + others if photos else "no photos were given"
-        )
+            groups[at] = Group(photos[at].name, photos[at].image, found)
+    # These come last, because the person's other photos show which face is theirs.
+    chosen = choose_faces(list(groups.values()), [row.name for row in rows], crops, framing)
+    for (at, group), number in zip(groups.items(), chosen, strict=True):
+        keep(outcomes[at], group.faces, number)
+    if not usable:
+        raise NoUsablePhotoError(_summed_up(outcomes, ()))
 
-    # Sorted by content, so that neither the order nor the names of files change the model.
-    keys = [(name, digest(crops[row])) for row, name in enumerate(names)]
-    order = sorted(range(len(keys)), key=lambda row: (keys[row], row >= first_new, examples[row]))
-    kept: list[int] = []
-    taken = set(zip(names[:first_new], examples, strict=False))
-    for row in order:
-        if row >= first_new:
-            path = paths[row - first_new]
-            if kept and keys[row] == keys[kept[-1]]:
-                intake.skipped.append(Skipped(path, f"the same photo as {examples[kept[-1]]}"))
-                continue
-            examples[row] = _unused(names[row], examples[row], taken)
-        kept.append(row)
-    intake.learned = len(kept) - first_new
-    intake.missing = sorted({photo.name for photo in photos}.difference(names))
-    kept_crops = _gathered_in_place(crops, kept)
-    return Gallery([names[r] for r in kept], [examples[r] for r in kept], kept_crops), intake
+    gallery, places, copies = arranged(rows, crops, new=range(first_new, len(rows)))
+    for outcome, place in zip(usable, places[first_new:], strict=True):
+        outcome.example = gallery.examples[place]
+    for outcome in (usable[row - first_new] for row in copies if row >= first_new):
+        outcome.reason = f"the same photo as {outcome.example}"
+    if len(gallery.people) > 1 and all(np.array_equal(gallery.crops[0], c) for c in gallery.crops):
+        raise InputError("all the photos are the same picture; add photos that differ")
+    return gallery, _summed_up(outcomes, gallery.people)
 
 
-def _gathered_in_place(crops: np.ndarray, rows: list[int]) -> np.ndarray:
-    """`crops[rows]`, for distinct rows, without a second copy of them all."""
-    displaced: dict[int, int] = {}  # where a row that was swapped away has gone
-    for place, row in enumerate(rows):
-        while row in displaced:
-            row = displaced.pop(row)
-        if row != place:
-            crops[[place, row]] = crops[[row, place]]
-            displaced[place] = row
-    return crops[: len(rows)]
+def _face_numbers(face: int | Sequence[int | None] | None, photos: int) -> Sequence[int | None]:
+    if face is None:
+        return [None] * photos
+    numbers = list(face) if isinstance(face, Iterable) else [face]
+    if len(numbers) != photos:
+        raise InputError(f"a face's number is for one photo, and {photos:,} photos were given")
+    for number in numbers:
+        if not (number is None or (isinstance(number, Integral) and number >= 1)):
+            raise InputError(f"a face's number counts from 1, and cannot be {number!r}")
+    return numbers
 
 
-def digest(crop: np.ndarray) -> bytes:
-    """Equal only for equal crops."""
-    return hashlib.sha256(crop.data).digest()
+def _why_unusable(faces: Sequence[Crop], number: int | None) -> str:
+    if faces[0].box is None:
+        return NO_FACE
+    if number is None:
+        return SEVERAL_FACES
+    if number > len(faces):
+        return f"it has no face {number}, only {len(faces)}"
+    return "blank: every pixel is the same" if faces[number - 1].is_blank else ""
 
 
-def _unused(name: str, example: str, taken: set[tuple[str, str]]) -> str:
-    """A label that none of this person's photos has yet."""
-    label, number = example, 1
-    while (name, label) in taken:
-        number += 1
-        label = f"{example} ({number})"
-    taken.add((name, label))
-    return label
+def _summed_up(outcomes: list[Outcome], people: Sequence[str]) -> Intake:
+    skipped = sorted(Skipped(each.path, each.reason) for each in outcomes if each.reason)
+    missing = sorted({each.name for each in outcomes}.difference(people))
+    return Intake(len(outcomes) - len(skipped), skipped, missing, outcomes)

@@ -1,4 +1,4 @@
-"""`add` and `remove`, and what a kill, a full disk or a rival leaves of a model."""
+"""`add`, `remove` and `rename`, and what a kill, a full disk or a rival leaves of a model."""
 
 import os
 import shutil
@@ -28,7 +28,8 @@ def test_add_gives_the_trained_model_without_its_photos(team, faces, train_class
     shutil.rmtree(faces)
     outcome = command("add", "grown.model", "later")
     assert outcome.out.startswith("Added 3 photos.\nNewly enrolled: bo\n")
-    assert Path("grown.model").read_bytes() == team.read_bytes()
+    grown, whole = (command("identify", m, ".", "--json").out for m in ("grown.model", team))
+    assert grown == whole
     assert "unchanged" in command("add", "grown.model", "later").out
 
 
@@ -38,6 +39,58 @@ def test_remove_gives_the_model_that_never_knew_them(team, faces, train_classic,
         shutil.rmtree(faces / name)
     train_classic(output="small.model")
     assert Path("small.model").read_bytes() == team.read_bytes()
+
+
+def test_removing_a_photo_gives_the_model_that_never_had_it(team, faces, train_classic, command):
+    assert command("remove", team, "--photo", "bo/1.png", "cy/0.png").out.startswith("Removed 2 ")
+    for photo in "bo/1.png", "cy/0.png":
+        (faces / photo).unlink()
+    train_classic(output="small.model")
+    assert Path("small.model").read_bytes() == team.read_bytes()
+    outcome = command("remove", team, "--photo", "bo/0.png", "--photo", "bo/2.png")
+    assert "No photo is left of bo" in outcome.out
+
+
+def test_a_label_that_two_people_share_needs_the_name(team, command):
+    before = team.read_bytes()
+    assert command("remove", team, "--photo", "1.png").refused("ada/1.png", "bo/1.png")
+    assert command("remove", team, "--photo", "ada/1.png", "gone.png").refused("'gone.png'")
+    assert command("remove", team).status == 2
+    assert team.read_bytes() == before
+    assert command("remove", team, "BO", "--photo", "1.png").status == 0
+    assert [photo.example for photo in eigenfaces.load(team).photos("bo")] == [
+        "bo/0.png",
+        "bo/2.png",
+    ]
+
+
+def test_renaming_gives_the_model_of_the_renamed_folder(team, faces, train_classic, command):
+    assert command("rename", team, "ada", "Zoë").out.startswith("Renamed ada to Zoë.")
+    (faces / "ada").rename(faces / "Zoë")
+    train_classic(output="renamed.model")
+    assert Path("renamed.model").read_bytes() == team.read_bytes()
+
+
+def test_renaming_onto_an_enrolled_name_merges_and_keeps_one_of_each_photo(team, command):
+    command("add", team, "faces/bo/0.png", "--name", "ada")
+    assert command("rename", team, "ada", "BO").out.startswith("Merged ada into bo, who now has 6")
+    model = eigenfaces.load(team)
+    assert model.people == ("bo", "cy", "di")
+    assert len({photo.example for photo in model.photos("bo")}) == 6
+
+
+def test_a_misfiled_photo_moves_to_its_person(team, command):
+    command("add", team, "cy.png", "--name", "ada")
+    assert command("rename", team, "ada", "cy", "--photo", "ada/cy.png").status == 0
+    assert eigenfaces.load(team).info()["people"] == {"ada": 3, "bo": 3, "cy": 4, "di": 3}
+
+
+def test_add_starts_a_model_that_does_not_exist_and_says_so(faces, command, orl):
+    [photo], _ = orl([1], [1])
+    assert "Started a new model" in command("add", "new.model", photo, "--name", "ada").out
+    assert eigenfaces.load("new.model").people == ("ada",)
+    assert command("add", "other.model", "gone.png").refused("gone.png")
+    assert not Path("other.model").exists()
 
 
 def test_a_change_that_fails_changes_nothing(team, command):
@@ -62,7 +115,7 @@ def test_rival_additions_are_all_kept(team, portrait, process):
     # They start together, and each dawdles after reading: without the lock, two would be lost.
     dawdle = (
         "import time, eigenfaces.model as m; learn = m.learn\n"
-        "m.learn = lambda *a: time.sleep(0.1) or learn(*a)\n"
+        "m.learn = lambda *a, **k: time.sleep(0.1) or learn(*a, **k)\n"
         "print(flush=True); input()"
     )
     rivals = [

@@ -153,6 +153,7 @@ def test_info_finds_damage_in_the_crops_that_identify_never_reads(team, command)
         "identify {} ada.png",
         "verify {} ada.png bo.png",
         "add {} stranger.png",
+        "rename {} ada zoe",
         "remove {} ada",
         "show {} -o figure.png",
         "reconstruct {} ada.png -o figure.png",
@@ -162,4 +163,5 @@ def test_info_finds_damage_in_the_crops_that_identify_never_reads(team, command)
 def test_each_command_says_what_is_wrong_with_a_model(team, command, line):
     team.write_bytes(team.read_bytes()[:-500])
     for path, cause in (team, "cut short"), ("bo.png", "not a model"), ("gone", "no such file"):
-        assert command(*line.format(path).split()).refused(str(path), cause)
+        if not (line.startswith("add") and path == "gone"):  # which starts a model
+            assert command(*line.format(path).split()).refused(str(path), cause)

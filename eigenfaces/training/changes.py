@@ -1,0 +1,118 @@
+"""Changes to a gallery: more photos, fewer, another name; and what replacing it would lose."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from eigenfaces.errors import InputError
+from eigenfaces.sources.naming import clean_name, clean_text
+from eigenfaces.system.parallel import Progress
+from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged, digest
+from eigenfaces.training.intake import Intake, Source, framing_for, gather, read_gallery
+from eigenfaces.training.names import enrolled_as, person_key, require_enrolled
+from eigenfaces.training.state import State
+
+
+def with_photos(
+    state: State,
+    source: Source,
+    labels: Iterable[object] | None,
+    progress: Progress,
+    *,
+    name: str | None,
+    names_from: str,
+    file_names: Sequence[str] | None = None,
+    added: bool = True,
+    **choice: Any,
+) -> tuple[Gallery, Intake]:
+    """The gallery with more photos, given as to `Model.add`."""
+    old, settings = state.gallery, state.settings
+    photos, passed_over = gather(
+        source, labels, name=name, names_from=names_from, file_names=file_names, enrolled=old.people
+    )
+    framing = state.framing if settings.size_is_settled else framing_for(photos, settings)
+    gallery, intake = read_gallery(
+        photos, framing, progress, old, added=added, file_names=file_names, **choice
+    )
+    intake.skipped = sorted(passed_over + intake.skipped)
+    return gallery, intake
+
+
+def rows_of_people(gallery: Gallery, names: Iterable[str]) -> set[int]:
+    people = {require_enrolled(name, gallery.people) for name in names}
+    return {row for row, name in enumerate(gallery.names) if name in people}
+
+
+def rows_of_photos(gallery: Gallery, labels: Iterable[str], name: str | None = None) -> set[int]:
+    """A label means one photo, of anyone or of `name`. So does a file name that no other has."""
+    by_label, by_file_name = defaultdict(list), defaultdict(list)
+    for row in range(len(gallery)) if name is None else sorted(rows_of_people(gallery, [name])):
+        by_label[gallery.examples[row]].append(row)
+        by_file_name[gallery.examples[row].rpartition("/")[2]].append(row)
+    rows = set()
+    for label in map(clean_text, labels):
+        found = by_label.get(label) or by_file_name.get(label)
+        if not found:
+            whose = "no photo" if name is None else f"no photo of {name!r}"
+            raise InputError(f"{whose} has the label {label!r}; `photos` lists the labels")
+        if len(found) > 1:
+            first, second = (f"{gallery.examples[r]} of {gallery.names[r]}" for r in found[:2])
+            raise InputError(
+                f"{label!r} may be {first} or {second}; give the whole label and the person's name"
+            )
+        rows.add(found[0])
+    return rows
+
+
+def renamed(
+    gallery: Gallery, old: str, new: str, labels: Iterable[str] | None = None
+) -> tuple[Gallery, str]:
+    """The gallery as if the photos had been filed under `new`, and that name as it spells it."""
+    old, new = require_enrolled(old, gallery.people), clean_name(new)
+    if labels is None:  # the old spelling goes, so "cy" can become "Cy"
+        rows, staying = rows_of_people(gallery, [old]), [p for p in gallery.people if p != old]
+    else:
+        rows, staying = rows_of_photos(gallery, labels, old), list(gallery.people)
+    if new != old:
+        new = enrolled_as(new, staying) or new
+    if new == old or not rows:
+        return gallery, new
+    photos = gallery.rows()
+    for row in rows:
+        _, example, added = photos[row]
+        if example.startswith(f"{old}/"):
+            example = new + example.removeprefix(old)
+        photos[row] = EnrolledPhoto(new, example, added)
+    return arranged(photos, gallery.crops.copy(), new=rows)[0], new
+
+
+def lost_photos(old: State, new: State, intake: Intake) -> list[EnrolledPhoto]:
+    """The old model's photos that came, or may have come, after training, and that `new` lacks.
+
+    A photo is known by its crop, under any name. Where the two models may cut it differently, it is
+    known by its person and its file's name among the photos of the new model's `intake`.
+    """
+    photos = old.gallery.rows()
+    if not old.gallery.has_crops or all(photo.added is False for photo in photos):
+        return []
+    kept = set(map(digest, new.gallery.crops))
+    unclaimed = Counter(_file_of(photo.name, photo.example) for photo in intake.photos)
+    in_doubt = []
+    for photo, crop in zip(photos, old.gallery.crops, strict=True):
+        if photo.added is False or digest(crop) in kept:
+            unclaimed[_file_of(photo.name, photo.example)] -= 1
+        else:
+            in_doubt.append(photo)
+    lost = []
+    for photo in in_doubt:
+        file = _file_of(photo.name, photo.example)
+        if (photo.added and old.framing == new.framing) or unclaimed[file] < 1:
+            lost.append(photo)
+        unclaimed[file] -= 1
+    return lost
+
+
+def _file_of(name: str, example: str) -> tuple[str, str]:
+    """Without the number that keeps equal labels apart."""
+    return person_key(name), re.sub(r" \(\d+\)\Z", "", example.rpartition("/")[2])
