@@ -19,10 +19,6 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 
 MOST_WORKERS = 8  # beyond this the interpreter lock is the limit
 
-# Once glibc has freed a block this large, it keeps smaller ones for reuse, where it would
-# otherwise hand each batch's arrays back to the system and fault them in again.
-bytes(24 << 20)
-
 
 def no_progress(stage: str, done: int, total: int) -> None:
     """The `Progress` that shows nothing."""
@@ -45,15 +41,18 @@ def in_batches(work: Callable[[Items], Result], items: Items, batch_size: int) -
 
     pool = ThreadPoolExecutor(workers)
     pending: deque[Future[Result]] = deque()
-    try:
-        for batch in batches:
-            pending.append(pool.submit(one_blas_thread(work), batch))
-            if len(pending) > 2 * workers:
+    # Held from the first batch to the last. BLAS rounds by its number of threads, so a limit that
+    # came and went with the workers would make the caller's results depend on their timing.
+    with one_blas_thread:
+        try:
+            for batch in batches:
+                pending.append(pool.submit(work, batch))
+                if len(pending) > 2 * workers:
+                    yield pending.popleft().result()
+            while pending:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 class _OneBlasThread(ContextDecorator):
@@ -75,6 +74,7 @@ class _OneBlasThread(ContextDecorator):
         with self._lock:
             if self._users == 0:
                 self._limit = self._libraries.limit(limits=1, user_api="blas")
+                self._let_any_thread_change_it()
             self._users += 1
 
     def __exit__(self, *_: object) -> None:
@@ -82,6 +82,13 @@ class _OneBlasThread(ContextDecorator):
             self._users -= 1
             if self._users == 0:
                 self._limit.restore_original_limits()
+                self._let_any_thread_change_it()
+
+    def _let_any_thread_change_it(self) -> None:
+        """threadpoolctl 3.8 ignores all threads but the one that last set a limit, until that one
+        leaves a `with` block. This block changes nothing."""
+        with self._libraries.limit(limits=None):
+            pass
 
 
 one_blas_thread = _OneBlasThread()
