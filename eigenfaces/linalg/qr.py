@@ -15,6 +15,8 @@ STEPS_PER_VALUE = 30  # LAPACK's limit; fewer than two are usual
 COLUMNS_IN_CACHE = 64
 
 Floats = Any  # an array in compiled code, and a list, which is quicker to index, when interpreted
+_STEP_TYPES = "(float64[::1], float64[::1], int64, int64, float64, float64[::1])"
+_REPLAY_TYPES = "(int64[:, ::1], float64[::1], float64[:, ::1], boolean)"
 
 
 def qr_step(
@@ -85,7 +87,7 @@ class QrIteration:
         # Relative to the whole matrix, so that deflation does not depend on scale.
         self.negligible: float = max(tolerance or 0, EPSILON / 2) * float(largest)
         fast = worth_compiling(n * n)
-        self._step: Callable = compiled(qr_step) if fast else qr_step
+        self._step: Callable = compiled(qr_step, _STEP_TYPES) if fast else qr_step
         copy: Any = np.array if fast else np.ndarray.tolist
         self.diagonal: Floats = copy(diagonal)
         self.off_diagonal: Floats = copy(off_diagonal)
@@ -127,26 +129,33 @@ class QrIteration:
             blocks.append((first, last))
             logs.append(np.array(self.log[2 * first : 2 * last]))
         log, spans = np.concatenate(logs), np.array(blocks, np.int64).reshape(-1, 2)
-        replay = compiled(_replay) if worth_compiling(len(log) * len(positions)) else _replay
+        fast = worth_compiling(len(log) * len(positions))
+        replay = compiled(_replay, _REPLAY_TYPES) if fast else _replay
+        width = COLUMNS_IN_CACHE if fast else max(len(positions), 1)
         rows = np.arange(len(self.diagonal))[:, None]
         vectors = np.empty((len(rows), len(positions)))
-        for start in range(0, len(positions), COLUMNS_IN_CACHE):
-            columns = slice(start, start + COLUMNS_IN_CACHE)
+        for start in range(0, len(positions), width):
+            columns = slice(start, start + width)
             panel = (rows == positions[columns]).astype(np.float64)
-            replay(spans, log, panel)
+            replay(spans, log, panel, fast)
             vectors[:, columns] = panel
         return vectors
 
 
-def _replay(spans: np.ndarray, log: np.ndarray, vectors: np.ndarray) -> None:
-    """Apply the logged rotations of each step's span of rows to `vectors`, the last one first."""
+def _replay(spans: np.ndarray, log: np.ndarray, vectors: np.ndarray, by_entry: bool) -> None:
+    """Apply the logged rotations of each step's span of rows to `vectors`, the last one first.
+
+    Compiled code is quickest `by_entry`, and the interpreter by whole rows.
+    """
     position = len(log)
     for step in range(len(spans) - 1, -1, -1):
         for i in range(spans[step, 1] - 1, spans[step, 0] - 1, -1):
             position -= 2
             cosine, sine = log[position], log[position + 1]
             upper, lower = vectors[i], vectors[i + 1]
-            for j in range(len(upper)):
-                x, y = upper[j], lower[j]
-                upper[j] = cosine * x - sine * y
-                lower[j] = sine * x + cosine * y
+            if by_entry:
+                for j in range(len(upper)):
+                    x, y = upper[j], lower[j]
+                    upper[j], lower[j] = cosine * x - sine * y, sine * x + cosine * y
+            else:
+                upper[:], lower[:] = cosine * upper - sine * lower, sine * upper + cosine * lower
