@@ -60,6 +60,12 @@ _METADATA: dict[str, dict[str, str | None]] = {
 _style_lock = threading.RLock()  # Matplotlib's settings are global
 
 
+class _NotebookFigure(Figure):
+    def _repr_png_(self) -> bytes:
+        """For notebooks, which by themselves show only pyplot's figures."""
+        return to_bytes(self, dpi=100)
+
+
 @contextmanager
 def _style() -> Iterator[None]:
     with _style_lock, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
@@ -72,7 +78,7 @@ def _style() -> Iterator[None]:
 def drawing(width: float, height: float, *, dpi: int = 150) -> Iterator[Figure]:
     """A new figure, sized in inches, with constrained layout. Draw inside the ``with`` block."""
     with _style():
-        figure = Figure(figsize=(width, height), dpi=dpi, layout="constrained")
+        figure = _NotebookFigure(figsize=(width, height), dpi=dpi, layout="constrained")
         yield figure
         _label_log_axes_plainly(figure)
         _make_text_drawable(figure)

@@ -60,3 +60,7 @@ def test_a_new_figure_is_private_unless_it_shows_nobody(tmp_path):
     (tmp_path / "plain").touch()
     assert (tmp_path / "face.png").stat().st_mode & 0o777 == 0o600
     assert (tmp_path / "curve.png").stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
+def test_a_notebook_gets_a_picture():
+    assert titled("x")._repr_png_().startswith(b"\x89PNG")
