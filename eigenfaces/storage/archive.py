@@ -16,13 +16,14 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.lib import format as npy
 
 from eigenfaces.errors import ModelFileError
-from eigenfaces.system.files import FilePath, atomic_write, cause_of, check_writable, locked
+from eigenfaces.system.files import FilePath, atomic_write, cause_of, check_output, locked
+from eigenfaces.system.positional import PositionalFile
 
 FORMAT_NAME = "eigenfaces model"
 FORMAT_VERSION = 1
@@ -68,13 +69,9 @@ def write_archive(path: FilePath, header: dict[str, Any], arrays: Mapping[str, n
 
 def check_replaceable(path: FilePath) -> None:
     """Refuse a path that cannot be written, or that holds anything but a model, whole or not."""
-    check_writable(path)
-    if os.path.exists(path) and not os.path.isfile(path):
+    check_output(path, "a model", _names_our_header, refusal=ModelFileError)
+    if os.path.exists(path) and not os.path.isfile(path):  # a model is read back, so no pipe
         raise ModelFileError(f"{path}: is not a regular file; choose another name for the model")
-    if os.path.exists(path) and os.path.getsize(path) and not _was_a_model(path):
-        raise ModelFileError(
-            f"{path}: exists and is not a model, so it is left alone; choose another name"
-        )
 
 
 class Archive:
@@ -181,26 +178,30 @@ def _open_file(path: FilePath) -> io.BufferedIOBase:
     if os.name == "nt":  # Windows cannot replace a file that is open
         with open(path, "rb") as file:
             return io.BytesIO(file.read())
-    return open(path, "rb")
+    return io.BufferedReader(PositionalFile(path))
 
 
 def _was_a_model(path: FilePath) -> bool:
-    """Whether either end of the file names our header, so that damage to one end is told apart."""
-    name = f"{_HEADER}.npy"
     if os.path.exists(path) and not os.path.isfile(path):
         what = "a folder" if os.path.isdir(path) else "a pipe or a device"
         raise ModelFileError(f"{path}: is {what}, not a model file")
     try:
         with open(path, "rb") as file:
-            head = file.read(_FIRST_NAME_OFFSET + len(name))
+            return _names_our_header(file)
     except FileNotFoundError as error:
         raise ModelFileError(f"{path}: no such file; make it with `eigenfaces train`") from error
     except OSError as error:
         raise ModelFileError(f"{path}: {cause_of(error)}") from error
+
+
+def _names_our_header(file: BinaryIO) -> bool:
+    """Either end of the file will do, so that damage to one end is told apart."""
+    name = f"{_HEADER}.npy"
+    head = file.read(_FIRST_NAME_OFFSET + len(name))
     if head.startswith(_ZIP_SIGNATURE) and name.encode().startswith(head[_FIRST_NAME_OFFSET:]):
         return True
     try:
-        with zipfile.ZipFile(path) as container:
+        with zipfile.ZipFile(file) as container:
             return name in container.namelist()
     except Exception:
         return False

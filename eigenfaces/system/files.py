@@ -2,29 +2,33 @@
 
 import json
 import os
+import re
 import stat
-import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
-from eigenfaces.errors import InputError
+from eigenfaces.errors import EigenfacesError, InputError
 
 FilePath = str | os.PathLike[str]
 
 MAX_TEXT_BYTES = 2**30
 
-_held_locks: set[tuple[int, str]] = set()  # (thread, lock file)
+_BLOCK_BYTES = 2**20
+# Text has hardly any control codes; a tenth of the bytes of compressed data are.
+_CONTROL_CODE = re.compile(r"[\0-\x08\x0e-\x19\x1c-\x1f]")
+_MOST_CONTROL_CODES = 0.02
 
 
 def read_text(path: FilePath, *, max_bytes: int = MAX_TEXT_BYTES) -> str:
     """The text of a UTF-8, UTF-16 or UTF-32 file, with every line end turned into ``\\n``."""
     try:
         with open(path, "rb") as file:
-            data = bytearray()
-            size = os.fstat(file.fileno()).st_size
-            while size <= max_bytes and (block := file.read(2**20)):  # a pipe has no size
+            data = bytearray(file.read(_BLOCK_BYTES))
+            if _is_binary(data[:4096]):
+                raise InputError(f"{path}: a binary file, where text is expected")
+            size = max(os.fstat(file.fileno()).st_size, len(data))
+            while size <= max_bytes and (block := file.read(_BLOCK_BYTES)):  # a pipe has no size
                 data += block
                 size = max(size, len(data))
         if size > max_bytes:
@@ -36,6 +40,14 @@ def read_text(path: FilePath, *, max_bytes: int = MAX_TEXT_BYTES) -> str:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from error
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_binary(start: bytearray) -> bool:
+    encoding = json.detect_encoding(start)
+    text = start.decode(encoding, "replace")
+    # Zeros among the first bytes pass for UTF-16 or UTF-32, which then fails to decode.
+    undecodable = 0 if encoding.startswith("utf-8") else text.count("\ufffd")
+    return len(_CONTROL_CODE.findall(text)) + undecodable > 1 + _MOST_CONTROL_CODES * len(text)
 
 
 def cause_of(error: OSError) -> str:
@@ -65,6 +77,7 @@ def check_output(
     kind: str,
     is_of_kind: Callable[[BinaryIO], bool],
     inputs: Iterable[FilePath] = (),
+    refusal: type[EigenfacesError] = InputError,
 ) -> None:
     """Let an output replace only an earlier one of its `kind`, such as "a report", and no input.
 
@@ -78,7 +91,7 @@ def check_output(
         raise InputError(f"{path}: is also an input; choose another name")
     with _reporting_write_errors(path), open(path, "rb") as file:
         if not is_of_kind(file):
-            raise InputError(
+            raise refusal(
                 f"{path}: exists and is not {kind}, so it is left alone; choose another name"
             )
 
@@ -89,18 +102,24 @@ def locked(path: FilePath) -> Iterator[None]:
 
     One thread may nest it. The system releases the lock of a process that is killed.
     """
-    lock_file = _companion(path, "lock")
-    holder = (threading.get_ident(), lock_file)
-    if holder in _held_locks or _is_stream(path):
+    if _is_stream(path):
         yield
         return
+    from filelock import FileLock
+
     check_writable(path)
-    with ExitStack() as stack:
-        with _reporting_write_errors(path):
-            stack.enter_context(_holding(lock_file))
-        stack.callback(_held_locks.discard, holder)
-        _held_locks.add(holder)
+    # Mode 666, since other accounts may need the lock too.
+    lock = FileLock(_companion(path, "lock"), mode=0o666, is_singleton=True)
+    with _reporting_write_errors(path):
+        lock.acquire()
+    try:
         yield
+    finally:
+        if lock.lock_counter == 1:
+            # No litter beside each output. A waiter that gets the nameless file tries again.
+            with suppress(OSError):
+                os.unlink(lock.lock_file)
+        lock.release()
 
 
 @contextmanager
@@ -134,42 +153,12 @@ def atomic_write(path: FilePath, *, private: bool = False) -> Iterator[BinaryIO]
         _sync_folder(os.path.dirname(target))
 
 
-@contextmanager
-def _holding(lock_file: str) -> Iterator[None]:
-    # Importing filelock takes longer than saving a small model, so it serves Windows alone.
-    if sys.platform == "win32":
-        from filelock import FileLock
-
-        with FileLock(lock_file):
-            yield
-        return
-    import fcntl
-
-    while True:
-        descriptor = os.open(lock_file, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
-        try:
-            with suppress(OSError):  # other accounts may need the lock too
-                if os.fstat(descriptor).st_nlink == 1:
-                    os.fchmod(descriptor, 0o666)
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-            # Each holder removes the file, so the one that we waited for may have lost its name.
-            if _is_named(descriptor, lock_file):
-                try:
-                    yield
-                finally:
-                    with suppress(OSError):
-                        os.unlink(lock_file)
-                    fcntl.flock(descriptor, fcntl.LOCK_UN)  # a forked child may keep it open
-                return
-        finally:
-            os.close(descriptor)
-
-
-def _is_named(descriptor: int, path: str) -> bool:
-    try:
-        return os.path.samestat(os.fstat(descriptor), os.stat(path))
-    except FileNotFoundError:
-        return False
+def make_private_folder(path: FilePath) -> None:
+    """Make a folder that only its owner can enter. One that exists is left as it is."""
+    if os.path.lexists(path) and not os.path.isdir(path):
+        raise InputError(f"{path}: is a file; give the name of a folder")
+    with _reporting_write_errors(path):
+        os.makedirs(path, 0o700, exist_ok=True)
 
 
 @contextmanager

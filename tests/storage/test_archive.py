@@ -1,5 +1,6 @@
 import io
 import json
+import multiprocessing
 import stat
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -176,3 +177,21 @@ def test_a_path_without_a_model_is_explained(tmp_path, name, cause):
     (tmp_path / "blank").touch()
     with pytest.raises(ModelFileError, match=f": {cause}"):
         Archive(tmp_path / name)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_forked_workers_read_one_open_model_side_by_side(path):
+    crops = np.arange(100_000).astype(np.uint8)
+    write_archive(path, {}, {"crops": crops})
+    model = Archive(path)
+
+    def read():
+        for _ in range(300):
+            assert np.array_equal(model["crops"], crops)
+
+    workers = [multiprocessing.get_context("fork").Process(target=read) for _ in range(4)]
+    for worker in workers:
+        worker.start()
+    for worker in workers:
+        worker.join()
+    assert [worker.exitcode for worker in workers] == [0] * 4

@@ -1,4 +1,5 @@
 import os
+import random
 import signal
 import stat
 import subprocess
@@ -9,10 +10,17 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from eigenfaces.errors import InputError
-from eigenfaces.system.files import atomic_write, check_writable, locked, read_text
+from eigenfaces.system.files import (
+    atomic_write,
+    check_writable,
+    locked,
+    make_private_folder,
+    read_text,
+)
 
 PREAMBLE = """
 import os, signal, sys
+import filelock
 from pathlib import Path
 from eigenfaces.system.files import atomic_write, locked
 path = Path(sys.argv[1])
@@ -54,9 +62,24 @@ def test_text_in_another_encoding_is_refused_with_its_line(path):
 
 def test_text_is_bounded_even_where_it_has_no_size(path):
     assert read_text(path, max_bytes=3) == "old"
-    for source in path, "/dev/zero":
-        with pytest.raises(InputError, match="larger than the limit"):
-            read_text(source, max_bytes=2)
+    with subprocess.Popen("yes", stdout=subprocess.PIPE) as endless:
+        for source in path, f"/dev/fd/{endless.stdout.fileno()}":
+            with pytest.raises(InputError, match="larger than the limit"):
+                read_text(source, max_bytes=2)
+
+
+@pytest.mark.parametrize("start", [b"", b"\0\1", b"\0\0\0\1", b"\x7fELF", bytes(5000)])
+def test_a_binary_file_is_not_called_text_in_another_encoding(path, start):
+    path.write_bytes(start + random.Random(0).randbytes(5000))
+    with pytest.raises(InputError, match="a binary file"):
+        read_text(path)
+
+
+def test_a_new_folder_is_private_and_a_file_is_no_folder(path):
+    make_private_folder(path.parent / "faces")
+    assert mode_of(path.parent / "faces") == 0o700
+    with pytest.raises(InputError, match="is a file"):
+        make_private_folder(path)
 
 
 def test_missing_text_is_named(tmp_path):
