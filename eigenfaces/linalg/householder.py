@@ -6,6 +6,8 @@ columns and make them as one matrix product, as LAPACK's dlatrd and dlabrd do.
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +16,10 @@ ROWS_IN_CACHE = 256
 REFLECTORS_AT_ONCE = 96
 # Far below the rounding error of the matrix, and far above where squares underflow.
 NEGLIGIBLE_SQUARE = {np.dtype(np.float32): 1e-28, np.dtype(np.float64): 1e-200}
+
+# Called with the number of reflections made so far, and a function that forms the matrix (n, n)
+# as it then stands. The reduction itself never forms it, so only the stages looked at cost time.
+Watcher = Callable[[int, Callable[[], np.ndarray]], None]
 
 
 def make_reflector(x: np.ndarray, out: np.ndarray) -> float:
@@ -30,7 +36,9 @@ def make_reflector(x: np.ndarray, out: np.ndarray) -> float:
     return beta
 
 
-def reduce_to_tridiagonal(a: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def reduce_to_tridiagonal(
+    a: np.ndarray, watch: Watcher | None = None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Factor the symmetric a (n, n) as Q T Qᵀ, overwriting it.
 
     Returns Q's reflectors in rows (n, n), and T's diagonal (n,) and off-diagonal (n − 1,).
@@ -43,6 +51,9 @@ def reduce_to_tridiagonal(a: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.nda
         left, right = np.zeros((2, 2 * PANEL, n - first), a.dtype)
         for j in range(min(PANEL, n - first)):
             i, done, rest = first + j, slice(2 * j), slice(j + 1, None)
+            if watch:
+                pending = a[j:, j:], left[done, j:], right[done, j:]
+                watch(i, partial(_partly_reduced, diagonal, off_diagonal, *pending))
             row = a[j, j:] - left[done, j] @ right[done, j:]
             diagonal[i] = row[0]
             if i == n - 1:
@@ -56,6 +67,15 @@ def reduce_to_tridiagonal(a: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.nda
             left[2 * j + 1, rest] = right[2 * j, rest] = w
         a = _trailing_matrix(a, left, right)
     return reflectors, diagonal, off_diagonal
+
+
+def _partly_reduced(
+    diagonal: np.ndarray, off: np.ndarray, a: np.ndarray, left: np.ndarray, right: np.ndarray
+) -> np.ndarray:
+    """The rows that are finished, and below them the block a − leftᵀ right that is not."""
+    matrix = np.diag(diagonal) + np.diag(off, 1) + np.diag(off, -1)
+    matrix[-len(a) :, -len(a) :] = a - left.T @ right
+    return matrix
 
 
 def reduce_to_bidiagonal(a: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
