@@ -1,7 +1,7 @@
 """Eigenvalues and eigenvectors of a symmetric matrix.
 
 example:
-  eigenfaces math eig matrix.txt --steps
+  eigenfaces math eig matrix.txt --steps --plot steps.png
 """
 
 import argparse
@@ -11,7 +11,7 @@ import numpy as np
 
 from eigenfaces.cli.math.display import MOST_COLUMNS, print_matrix, print_values
 from eigenfaces.cli.math.files import add_table_arguments, naming, table_from
-from eigenfaces.cli.output import print_json, print_table
+from eigenfaces.cli.output import print_json, print_table, remark
 from eigenfaces.errors import InputError
 from eigenfaces.linalg import qr_steps, top_eigh, tridiagonalize
 from eigenfaces.linalg.inputs import symmetric_matrix
@@ -25,13 +25,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--steps", action="store_true", help="also show the Householder reduction and each QR step"
     )
+    parser.add_argument("--plot", metavar="PNG", help="draw the reduction and the convergence")
 
 
 def run(options: argparse.Namespace) -> None:
+    if options.plot:
+        from eigenfaces.cli.figures import check_figure_path
+
+        check_figure_path(options.plot, [options.file])
     matrix = _symmetric(table_from(options), options.file)
     with naming(options.file):
         stages = _stages(matrix) if options.steps else {}
         values, vectors = top_eigh(matrix, len(matrix))
+    if options.plot:
+        _plot(matrix, options.plot)
     if options.json:
         print_json({"values": values.tolist(), "vectors": vectors.tolist(), **stages})
         return
@@ -39,6 +46,14 @@ def run(options: argparse.Namespace) -> None:
     print_matrix("Eigenvectors, in columns of the same order", vectors)
     if stages:
         _print_stages(stages)
+
+
+def _plot(matrix: np.ndarray, path: str) -> None:
+    from eigenfaces.plots.canvas import save
+    from eigenfaces.plots.solver import draw_convergence
+
+    save(draw_convergence(matrix), path, private=False)
+    remark(f"Wrote {path}")
 
 
 def _symmetric(table: Table, path: str) -> np.ndarray:
