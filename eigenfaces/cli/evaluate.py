@@ -13,15 +13,14 @@ import argparse
 from eigenfaces.cli.components import bounded
 from eigenfaces.cli.output import print_json, print_line, print_table, remark
 from eigenfaces.cli.progress import progress_bars
-from eigenfaces.cli.reports import remark_on_skipped
+from eigenfaces.cli.skipped import add_skipped_option, remark_on_skipped
 from eigenfaces.cli.training import (
     SOURCE_HELP,
     add_naming_options,
     add_training_options,
     training_settings,
 )
-from eigenfaces.evaluation.rates import Rate
-from eigenfaces.evaluation.records import MEASURES, percent
+from eigenfaces.evaluation.records import CURVES, Curves, percent
 from eigenfaces.evaluation.run import evaluate
 
 
@@ -34,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--report", metavar="HTML", help="write curves, the three methods and the mistakes here"
     )
+    parser.add_argument("--curves", action="store_true", help="also print the curves as numbers")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument(
         "--seed",
@@ -44,20 +44,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_training_options(parser)
     add_naming_options(parser)
+    add_skipped_option(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    chosen = ("test", "strangers", "report", "seed", "name", "names_from")
+    chosen = ("test", "strangers", "report", "curves", "seed", "name", "names_from")
     keywords = {name: getattr(options, name) for name in chosen} | training_settings(options)
     with progress_bars() as progress:
         evaluation = evaluate(options.sources, progress=progress, **keywords)
-    remark_on_skipped(evaluation.skipped)
+    remark_on_skipped(evaluation.skipped, options.list_skipped)
     if options.json:
         print_json(evaluation.to_json())
     else:
         print_line(evaluation.summary)
-        rows = [_row(*MEASURES[measure], rate) for measure, rate in evaluation.rates.items()]
-        print_table(rows, ("", "rate", "95% interval", "photos", "in which"), right=(1, 2, 3))
+        header = "", "rate", "95% interval", "photos", "in which"
+        print_table(evaluation.table(), header, right=(1, 2, 3))
+        _print_curves(evaluation.curves or {})
     for note in evaluation.notes:
         remark(note)
     if options.report:
@@ -65,8 +67,11 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _row(title: str, meaning: str, rate: Rate | None) -> tuple[str, ...]:
-    if rate is None:
-        return title, "-", "-", "-", meaning
-    interval = f"{percent(rate.low)} to {percent(rate.high)}"
-    return title, percent(rate.value), interval, f"{rate.count:,}/{rate.photos:,}", meaning
+def _print_curves(curves: Curves) -> None:
+    for name, points in curves.items():
+        title, *header = CURVES[name]
+        print()
+        print_line(title + ": not measured" * (not points))
+        if points:
+            rows = [(x if isinstance(x, int) else percent(x), percent(y)) for x, y in points]
+            print_table(rows, header, right=(0, 1))

@@ -11,7 +11,7 @@ from eigenfaces.cli.output import remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.model import load
 from eigenfaces.plots.canvas import save
-from eigenfaces.plots.reconstruction import draw_reconstruction
+from eigenfaces.plots.reconstruction import draw_rebuilt_crop
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def run(options: argparse.Namespace) -> int:
     with progress_bars() as progress:
         progress("Drawing", 0, 0)
         crop = model.crops(options.image)[0]
-        save(draw_reconstruction(model, crop.pixels), options.output)
+        save(draw_rebuilt_crop(model, crop.pixels), options.output)
     if crop.box is None:
         remark(f"{options.image}: no face was found, so the middle of the picture was rebuilt")
     remark(f"Wrote {options.output}")

@@ -97,6 +97,11 @@ def _notes(plan: Plan, trial: Trial, used: np.ndarray, false_accepts: Rate | Non
             f"More strangers got a name than the {100 * aim:g}% aimed for; lower --false-accept."
         )
 
+    if plan.held_out and false_accepts:
+        notes.append(
+            "The strangers are your own people, each kept out of one fold's training. A name "
+            "that they get there is a false accept, and does not count as misnamed."
+        )
     if plan.cross_validated:
         singles = sum(count == 1 for count in Counter(plan.persons[used].tolist()).values())
         if singles and len(known):

@@ -1,7 +1,7 @@
 """Decide which photos train and which test, so that none is on both sides."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -23,6 +23,7 @@ class Plan:
     from_source: int  # how many are SOURCE's
     cross_validated: bool
     skipped: list[Skipped]
+    held_out: bool = False  # people of SOURCE play the strangers, each in one fold
     folds: list[Fold] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -45,11 +46,11 @@ class Plan:
         self.skipped.append(Skipped(self.path(row), reason))
 
 
-def gather_strangers(source: Source, names_from: str) -> Gathered:
+def gather_strangers(source: Source, names_from: str, enrolled: Sequence[str]) -> Gathered:
     """Strangers need no labels, but those that they have show who is enrolled after all."""
     source = list(source) if isinstance(source, Iterator) else source
     try:
-        return gather(source, names_from=names_from)
+        return gather(source, names_from=names_from, enrolled=enrolled)
     except InputError:
         photos, skipped = gather(source, name="stranger")
         return [photo._replace(name="") for photo in photos], skipped
@@ -98,6 +99,7 @@ def make_plan(
             plan.notes.append("The strangers have no labels, so each photo counts as one person.")
 
     if test is None:
+        plan.held_out = not outsiders
         plan.folds = cross_validation(plan.names, training, outsiders or None, seed)
     else:  # all of SOURCE, as `train` would get it
         plan.folds = [Fold(np.arange(plan.from_source), np.array(known), np.array(outsiders, int))]

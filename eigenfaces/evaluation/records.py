@@ -23,6 +23,14 @@ MISTAKES = {
     "rejected": "Known faces called unknown, though the right person was nearest",
     "no_face": "Known people's photos in which no face was found",
 }
+# Each curve's title, and what its x and y are.
+CURVES = {
+    "rank1_by_components": ("Accuracy against k", "components", "rank-1"),
+    "cumulative_match": ("Cumulative match", "rank", "right person found"),
+    "open_set": ("Open-set curve", "false accepts", "known accepted"),
+}
+
+Curves = dict[str, list[tuple[float, float]]]
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,7 @@ class Evaluation:
     mistakes: list[Mistake]  # the worst first
     skipped: list[Skipped]  # files that took no part, each with its reason
     notes: list[str]
+    curves: Curves | None = None  # by the keys of CURVES, if they were asked for
 
     @property
     def rank1(self) -> float | None:
@@ -83,13 +92,31 @@ class Evaluation:
             return f"Method {self.settings.method}, trained on {data}"
         return f"Method {self.settings.method}, cross-validated on {data} (seed {self.seed})"
 
+    def table(self) -> list[tuple[str, ...]]:
+        """For each rate, in words: its title, value, interval, photos and meaning."""
+        return [_row(*MEASURES[measure], rate) for measure, rate in self.rates.items()]
+
     def to_json(self) -> dict[str, Any]:
         record = asdict(self) | {"skipped": [file._asdict() for file in self.skipped]}
+        if self.curves is None:
+            del record["curves"]
         return {measure: self._value(measure) for measure in MEASURES} | record
 
     def __repr__(self) -> str:
         rates = ", ".join(f"{name}={r.value:.3f}" for name, r in self.rates.items() if r)
         return f"<eigenfaces.Evaluation: {rates}>"
+
+    def _repr_html_(self) -> str:
+        from eigenfaces.plots.pages import render
+
+        return render("evaluation/notebook.html", {"evaluation": self})
+
+
+def _row(title: str, meaning: str, rate: Rate | None) -> tuple[str, ...]:
+    if rate is None:
+        return title, "-", "-", "-", meaning
+    interval = f"{percent(rate.low)} to {percent(rate.high)}"
+    return title, percent(rate.value), interval, f"{rate.count:,}/{rate.photos:,}", meaning
 
 
 def percent(share: float) -> str:

@@ -1,18 +1,12 @@
 """The HTML report: one file that needs no other, and no script."""
 
-import base64
-import io
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
-from importlib.resources import files
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
-import jinja2
 import numpy as np
 from matplotlib.figure import Figure
-from PIL import Image
 
 from eigenfaces.evaluation import metrics
 from eigenfaces.evaluation.findings import (
@@ -26,14 +20,20 @@ from eigenfaces.evaluation.records import MEASURES, MISTAKES, Evaluation, percen
 from eigenfaces.evaluation.trials import DEEPEST_RANK, Trial
 from eigenfaces.plots import evaluation as plots
 from eigenfaces.plots.canvas import to_bytes
+from eigenfaces.plots.pages import (
+    check_page_path,
+    embedded,
+    embedded_face,
+    render,
+    source_name,
+    write_page,
+)
 from eigenfaces.recognition.wording import distance_text
-from eigenfaces.system.files import FilePath, atomic_write, check_output
-from eigenfaces.system.printable import printable
+from eigenfaces.system.files import FilePath
+from eigenfaces.training.intake import Source
 
 MOST_LISTED = 200  # mistakes of each kind, and skipped files
 MOST_CONFUSED = 10
-FACE_BOUNDS = (112, 112)
-_SIGNATURE = b'<meta name="generator" content="eigenfaces evaluate">'
 
 
 class Panel(NamedTuple):
@@ -44,31 +44,21 @@ class Panel(NamedTuple):
 
 
 def check_report_path(path: FilePath) -> None:
-    """A report replaces only an earlier report, so never a photo, a list or a model."""
-    check_output(path, "a report", lambda file: _SIGNATURE in file.read(512))
+    check_page_path(path, "a report", "evaluate")
 
 
 def write_report(
-    path: FilePath, evaluation: Evaluation, plan: Plan, trials: Sequence[Trial]
+    path: FilePath,
+    sources: dict[str, Source | None],
+    evaluation: Evaluation,
+    plan: Plan,
+    trials: Sequence[Trial],
 ) -> None:
-    """Write the report on the first trial, whole or not at all, for its owner's eyes only."""
-    environment = jinja2.Environment(
-        autoescape=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "percent": percent,
-        "commas": "{:,}".format,
-        "digits": distance_text,
-        "short": lambda path: "/".join(PurePath(path).parts[-2:]),  # a report may be passed on
-    }
-    template = files(__package__).joinpath("report.html").read_text("utf-8")
-    page = environment.from_string(template).render(_contents(evaluation, plan, trials))
-    with atomic_write(path, private=True) as file:
-        file.write(page.encode())
+    """Write the report on the first trial. `sources` are `evaluate`'s, by their keywords."""
+    names = {role: each is not None and source_name(each) for role, each in sources.items()}
+    contents = _contents(evaluation, plan, trials) | {"sources": names}
+    page = render("evaluation/report.html", contents, percent=percent, digits=distance_text)
+    write_page(path, page)
 
 
 def _contents(evaluation: Evaluation, plan: Plan, trials: Sequence[Trial]) -> dict[str, Any]:
@@ -94,28 +84,28 @@ def _contents(evaluation: Evaluation, plan: Plan, trials: Sequence[Trial]) -> di
         ],
         "confused": _confused_pairs(plan, outcomes),
         "mistakes": mistakes_by_kind(outcomes),
+        "faceless_strangers": _faceless_strangers(outcomes),
         "size": crops.shape[:0:-1],
-        "face": cache(lambda row: _face(crops[row])),
+        "face": cache(lambda row: embedded_face(crops[row])),
     }
 
 
 def _panels(
     evaluation: Evaluation, plan: Plan, trial: Trial, no_ranks: str, no_open_set: str
 ) -> dict[str, Panel]:
-    outcomes, asked = trial.outcomes, trial.settings.false_accept
+    outcomes = trial.outcomes
     genuine, impostor, limit = metrics.on_one_scale(outcomes)
     known = ~outcomes.stranger
     groups = [d[d < np.inf] for d in (genuine[known], impostor[known], impostor[~known])]
     few_distances = sum(map(len, groups)) < 4
     one_k = all(len(counts) < 2 for counts in trial.right_by_k)
-    achieved = evaluation.false_accept or 0, evaluation.known_accepted or 0
     return {
         "cmc": _panel(
             no_ranks,
             lambda: plots.cmc(*metrics.cumulative_match(outcomes, plan.persons, trial.enrolled)),
         ),
         "open_set": _panel(
-            no_open_set, lambda: plots.open_set(*metrics.open_set_curve(outcomes), achieved, asked)
+            no_open_set, lambda: plots.open_set(*metrics.open_set_curve(outcomes), evaluation)
         ),
         "distances": _panel(
             "fewer than four distances were measured; add more photos" * few_distances,
@@ -129,7 +119,13 @@ def _panels(
 
 
 def _panel(reason: str, draw: Callable[[], Figure]) -> Panel:
-    return Panel(reason=reason) if reason else Panel(_embed(to_bytes(draw(), "svg"), "svg+xml"))
+    return Panel(reason=reason) if reason else Panel(embedded(to_bytes(draw(), "svg"), "svg+xml"))
+
+
+def _faceless_strangers(outcomes: np.recarray) -> np.ndarray:
+    """Those that are not listed already, as photos of known people."""
+    known = outcomes.photo[~outcomes.stranger]
+    return outcomes[~outcomes.has_face & ~np.isin(outcomes.photo, known)]
 
 
 def _confused_pairs(plan: Plan, outcomes: np.recarray) -> list[np.ndarray]:
@@ -142,14 +138,3 @@ def _confused_pairs(plan: Plan, outcomes: np.recarray) -> list[np.ndarray]:
         if plan.names[photo]:
             pairs[frozenset((plan.names[photo], plan.names[nearest]))].append(index)
     return [wrong[rows] for rows in sorted(pairs.values(), key=len, reverse=True)[:MOST_CONFUSED]]
-
-
-def _face(crop: np.ndarray) -> str:
-    picture, content = Image.fromarray(crop), io.BytesIO()
-    picture.thumbnail(FACE_BOUNDS)
-    picture.save(content, "JPEG", quality=80, optimize=True)
-    return _embed(content.getvalue(), "jpeg")
-
-
-def _embed(content: bytes, kind: str) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"

@@ -1,10 +1,13 @@
 """The library's `evaluate`."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from typing import Any
 
 from eigenfaces.errors import InputError
+from eigenfaces.evaluation.curves import curves_of
 from eigenfaces.evaluation.findings import summarise
 from eigenfaces.evaluation.plan import gather_strangers, make_plan
 from eigenfaces.evaluation.records import Evaluation
@@ -24,6 +27,7 @@ def evaluate(
     test_labels: Iterable[object] | None = None,
     strangers: Source | None = None,
     report: FilePath | None = None,
+    curves: bool = False,
     seed: int = 0,
     name: str | None = None,
     names_from: str = "auto",
@@ -34,6 +38,7 @@ def evaluate(
 
     Without `test`, this cross-validates `source`. `test` is given as `source` is: a folder, a
     list, or images with `test_labels`. `strangers` need no labels. `report` names an HTML file.
+    `curves` asks for the report's curves as numbers.
     """
     methods = [Settings(**settings)]
     if not isinstance(seed, Integral) or seed < 0:
@@ -48,16 +53,22 @@ def evaluate(
         shared = {key: settings[key] for key in ("detect", "false_accept") if key in settings}
         methods += [Settings(other, **shared) for other in METHODS if other != methods[0].method]
 
+    labelled = partial(gather, name=name, names_from=names_from)
+    training = labelled(source, labels)
+    enrolled = sorted({photo.name for photo in training[0]})
     plan = make_plan(
-        gather(source, labels, name=name, names_from=names_from),
-        None if test is None else gather(test, test_labels, name=name, names_from=names_from),
-        None if strangers is None else gather_strangers(strangers, names_from),
+        training,
+        None if test is None else labelled(test, test_labels, enrolled=enrolled),
+        None if strangers is None else gather_strangers(strangers, names_from, enrolled),
         seed,
         progress,
     )
-    trials = run_trials(plan, methods, report is not None, progress)
+    trials = run_trials(plan, methods, curves or report is not None, progress)
     evaluation = summarise(plan, trials[0], int(seed))
+    if curves:
+        evaluation = replace(evaluation, curves=curves_of(plan, trials[0]))
     if report is not None:
         progress("Writing the report", 0, 0)
-        write_report(report, evaluation, plan, trials)
+        sources = {"source": source, "test": test, "strangers": strangers}
+        write_report(report, sources, evaluation, plan, trials)
     return evaluation

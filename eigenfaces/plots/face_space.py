@@ -42,7 +42,9 @@ def draw_face_space(model: Model) -> Figure:
         if k:
             spectrum, kept = below.subplots(1, 2)
             _draw_spectrum(spectrum, variances)
-            _draw_variance_kept(kept, np.cumsum(shares), bool(space.total_variance))
+            show_variance_kept(kept, np.cumsum(shares))
+            whole_of = "all" if space.total_variance else "the model's"
+            kept.set(title="Variance kept", ylabel=f"share of {whole_of} variance")
         else:
             note = "There are no eigenfaces yet: they describe how different photos vary."
         if note:
@@ -68,13 +70,14 @@ def _draw_spectrum(axes: Axes, variances: np.ndarray) -> None:
     axes.grid(axis="y")
 
 
-def _draw_variance_kept(axes: Axes, kept: np.ndarray, of_all: bool) -> None:
+def show_variance_kept(axes: Axes, kept: np.ndarray, room: float = 1.27) -> None:
+    """The shares (k,) that 1, 2, ... eigenfaces keep. Labels have `room` up to that times k."""
     k = len(kept)
     axes.plot(np.arange(k + 1), [0, *kept], color=BLUE)
     counts = {int(np.searchsorted(kept, share)) + 1 for share in _MARKED_SHARES}
     last = math.inf
     for count in sorted({count for count in counts if count < k} | {k}, reverse=True):
-        if last - count < k / 3.5 and kept[int(last) - 1] - kept[count - 1] < 0.12:
+        if last - count < (room - 1) * k and kept[int(last) - 1] - kept[count - 1] < 0.12:
             continue  # its label would run into the next
         last = count
         axes.plot(count, kept[count - 1], "o", color=ORANGE, markersize=5, clip_on=False)
@@ -86,9 +89,7 @@ def _draw_variance_kept(axes: Axes, kept: np.ndarray, of_all: bool) -> None:
             ha="left",
             fontsize=9,
         )
-    label = "share of all variance" if of_all else "share of the model's variance"
-    axes.set(title="Variance kept", xlabel="number of eigenfaces", ylabel=label)
-    axes.set(xlim=(0, 1.27 * k), ylim=(0, 1.03))
+    axes.set(xlabel="number of eigenfaces", xlim=(0, room * k), ylim=(0, 1.03))
     ticks = MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]).tick_values(0, k)
     axes.set_xticks([tick for tick in ticks if tick <= 1.1 * k])
     axes.yaxis.set_major_formatter(PercentFormatter(1))

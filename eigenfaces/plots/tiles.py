@@ -6,19 +6,24 @@ from matplotlib.axes import Axes
 from eigenfaces.model import Model
 from eigenfaces.plots.canvas import MUTED
 
-_GREY_LEVELS = (0, 255)
-
 
 def show_face(
     axes: Axes, pixels: np.ndarray, title: str = "", caption: str = "", *, signed: bool = False
 ) -> None:
     """Pixels (height, width) as a bare picture. If they are `signed`, mid-grey stands for 0."""
-    reach = float(np.quantile(np.abs(pixels), 0.998)) or float(np.abs(pixels).max())
-    darkest, lightest = (-reach, reach) if signed else _GREY_LEVELS
+    darkest, lightest = grey_range(pixels, signed)
     axes.imshow(pixels, vmin=darkest, vmax=lightest, interpolation="hanning")
     bare(axes)
     axes.set_title(title, fontsize=9, pad=3)
     axes.set_xlabel(caption, fontsize=8, color=MUTED, labelpad=3)
+
+
+def grey_range(pixels: np.ndarray, signed: bool) -> tuple[float, float]:
+    """The values to draw as black and as white."""
+    if not signed:
+        return 0, 255
+    reach = float(np.quantile(np.abs(pixels), 0.998)) or float(np.abs(pixels).max()) or 1
+    return -reach, reach
 
 
 def bare(axes: Axes) -> None:

@@ -40,3 +40,23 @@ def test_without_a_report_nothing_is_loaded_for_one(people):
     arguments = ["evaluate", people("faces", "ab"), "--method", "classic"]
     done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True)
     assert done.stdout.split()[-1] == b"set()"
+
+
+def test_curves_are_lists_of_points_that_agree_with_the_rates(people, capsys):
+    line = ["evaluate", str(people("faces", "abcd", variation=50)), "--method", "classic"]
+    assert main([*line, "--json"]) == main([*line, "--json", "--curves"]) == 0
+    plain, result = map(json.loads, capsys.readouterr().out.splitlines())
+    curves = result.pop("curves")
+    assert result == plain
+    assert curves["cumulative_match"][0] == [1, result["rank1"]]
+    assert curves["cumulative_match"][-1] == [4, 1]
+    assert curves["rank1_by_components"][-1][1] == result["rank1"]
+    passed = [known for false, known in curves["open_set"] if false <= result["false_accept"]]
+    assert passed == sorted(passed) and passed[-1] >= result["known_accepted"]
+    assert main([*line, "--curves"]) == 0
+    assert "\n\nCumulative match\nrank  right person found\n" in capsys.readouterr().out
+
+
+def test_a_curve_that_cannot_be_measured_has_no_points(people):
+    result = evaluate(people("faces", "a"), method="classic", curves=True)
+    assert list(result.curves.values()) == [[], [], []]

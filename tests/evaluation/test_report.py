@@ -1,8 +1,10 @@
 import os
 import re
+import shutil
 import stat
 
 import pytest
+from PIL import Image
 
 import eigenfaces
 from eigenfaces import InputError, evaluate
@@ -86,3 +88,38 @@ def test_a_report_replaces_only_a_report(people, tmp_path):
     for seed in 1, 2:
         evaluate(faces, seed=seed, report=tmp_path / "r.html", method="classic", detect=False)
         assert f"(seed {seed})" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_a_report_is_not_written_under_the_name_of_another_kind_of_file(tmp_path):
+    with pytest.raises(InputError, match="print it from a browser"):
+        evaluate("nowhere", report=tmp_path / "report.PDF")
+
+
+def test_print_unfolds_the_lists_and_a_phone_overlaps_nothing(people, tmp_path, page):
+    path, faces = tmp_path / "report.html", people("faces", "abcd", 12, variation=90)
+    result = evaluate(faces, report=path, method="classic", detect=False)
+    page.goto(path.as_uri())
+    assert "Photos from faces." in page.inner_text("header")
+    assert "strangers are your own people" in page.inner_text(".notes")
+    assert not re.search(
+        r"threshold\s0\b(?!\.)", " ".join(page.locator("figcaption").all_text_contents())
+    )
+    assert page.locator("#mistakes figure:visible").count() < len(result.mistakes)
+    page.set_viewport_size({"width": 320, "height": 700})
+    cells = "[...document.querySelectorAll('th, td')]"
+    assert page.evaluate(f"{cells}.every(cell => cell.scrollWidth <= cell.clientWidth)")
+    page.emulate_media(media="print")
+    assert page.locator("#mistakes figure:visible").count() == len(result.mistakes)
+
+
+def test_it_names_its_sources_and_lists_strangers_without_a_face(orl, tmp_path, page):
+    (visitors := tmp_path / "visitors").mkdir()
+    shutil.copyfile(orl([3], [1])[0][0], visitors / "IMG_1.pgm")
+    Image.linear_gradient("L").save(visitors / "IMG_2.png")
+    test, names = orl([1, 2], [6])
+    path = tmp_path / "report.html"
+    evaluate(*orl([1, 2]), test=test, test_labels=names, strangers=visitors, report=path)
+    page.goto(path.as_uri())
+    assert "tested on 6.pgm, 6.pgm, with strangers from visitors" in page.inner_text("#tested")
+    [card] = page.locator("#faceless figure").all_inner_texts()
+    assert "IMG_2.png" in card

@@ -137,8 +137,18 @@ def test_roles_follow_who_is_enrolled(people):
     assert (result.rates["rank1"].photos, result.rates["false_accept"].photos) == (3, 7)
     assert "counted as strangers: new." in result.notes[0]
     assert "enrolled, so not tested there: bo." in result.notes[1]
-    with pytest.raises(InputError, match=r"nobody in --test \(Ada\) is in SOURCE \(ada, bo\)"):
-        evaluate(train, test=people("renamed", ["Ada"]))
+    with pytest.raises(InputError, match=r"nobody in --test \(Eda\) is in SOURCE \(ada, bo\)"):
+        evaluate(train, test=people("renamed", ["Eda"]))
+
+
+def test_other_capitals_name_the_same_person(people):
+    train, test, others = (
+        people("train", ["ada", "bo"]),
+        people("a", ["Ada"]),
+        people("b", ["BO", "x"]),
+    )
+    result = evaluate(train, test=test, strangers=others, method="classic")
+    assert (result.rates["rank1"].photos, result.rates["false_accept"].photos) == (4, 4)
 
 
 def test_one_person_under_two_names_is_pointed_out(people):
