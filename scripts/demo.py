@@ -1,4 +1,4 @@
-"""Train on half of the ORL faces, identify the other half, and draw the eigenfaces.
+"""Train on half of the ORL faces, identify the other half, draw the eigenfaces, and write a lesson.
 
 Needs only Python 3.11+ and pip: it makes its own environment and downloads the photos (5 MB).
 """
@@ -23,7 +23,7 @@ def main() -> None:
         "--output",
         type=Path,
         default=environment.ROOT / "demo-output",
-        help="the folder for the model and the figures (default: demo-output)",
+        help="the folder for the model, figures and lesson (default: demo-output)",
     )
     output = parser.parse_args().output.resolve()
     program = environment.prepare() / "eigenfaces"
@@ -60,6 +60,7 @@ def demonstrate(program: Path, faces: Path, output: Path) -> None:
     eigenfaces("identify", "orl.model", str(probes[0]), "--plot", "match.png")
     eigenfaces("show", "orl.model", "-o", "eigenfaces.png")
     eigenfaces("reconstruct", "orl.model", str(probes[0]), "-o", "reconstruction.png")
+    eigenfaces("explain", "train.csv", "test.csv", "-o", "lesson.html")
     answers = eigenfaces("identify", "orl.model", "test.csv", "--json", capture=True)
 
     print(f"\nTrained on {len(gallery)} photos, and tested on {len(probes)} others.")
@@ -67,6 +68,7 @@ def demonstrate(program: Path, faces: Path, output: Path) -> None:
     print("\nFigures:")
     for figure in "eigenfaces.png", "match.png", "reconstruction.png":
         print(f"  {output / figure}")
+    print(f"\nThe method step by step, to open in a browser:\n  {output / 'lesson.html'}")
     print(f"\nFor your own photos: {program} train --help")
     print("Photos: the ORL Database of Faces, Olivetti Research Laboratory.")
 

@@ -41,3 +41,5 @@ def test_the_demo_runs_on_a_few_people(demo, shared, tmp_path, capfd):
     figures = re.findall(r"^  (.+\.png)$", printed.partition("Figures:")[2], re.MULTILINE)
     assert len(figures) == 3
     assert all(Path(figure).read_bytes().startswith(b"\x89PNG") for figure in figures)
+    lesson = Path(re.search(r"^  (.+\.html)$", printed, re.MULTILINE)[1])
+    assert "40 photos of 4 people" in lesson.read_text("utf-8")

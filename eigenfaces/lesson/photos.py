@@ -1,0 +1,93 @@
+"""Choose a lesson's photos, cut them, and hold some out."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from eigenfaces.decoding.decode import upright_size
+from eigenfaces.errors import InputError, UnreadableImageError
+from eigenfaces.faces.crops import cut
+from eigenfaces.settings import Settings
+from eigenfaces.sources.listing import Skipped
+from eigenfaces.system.parallel import Progress
+from eigenfaces.training.gallery import Gallery
+from eigenfaces.training.intake import Labelled, framing_for, read_gallery
+
+FEWEST_PHOTOS = 3  # two to differ, and one to hold out
+MOST_PHOTOS = 1000  # the dense solver takes O(n³), and a larger matrix shows nothing new
+HELD_OUT = 0.2  # of each person's photos
+# A face's box fills over half of an ORL or Yale B picture, and at most 0.36 in Yale, LFW, faces96.
+CLOSE_UP = 0.45
+_SAMPLED_FOR_FRAMING = 7
+_ENOUGH_OF_ONE = 10  # photos
+
+
+@dataclass(frozen=True)
+class Photos:
+    gallery: Gallery  # to learn from
+    probes: Gallery  # held out
+    detect: bool  # whether faces were found and aligned, or whole images taken
+    given: int  # how many photos there were to choose from
+    skipped: list[Skipped]
+
+
+def choose_photos(
+    photos: Sequence[Labelled],
+    size: tuple[int, int] | None,
+    detect: bool | None,
+    progress: Progress,
+) -> Photos:
+    """Without `detect`, faces are cut out unless the photos are close-ups already."""
+    chosen = _within_limit(sorted(photos, key=lambda photo: (photo.name, photo.example)))
+    if detect is None:
+        detect = _faces_are_small(_spread(chosen, _SAMPLED_FOR_FRAMING))
+    framing = framing_for(chosen, Settings("classic", size, detect))
+    everyone, intake = read_gallery(chosen, framing, progress)
+    if len(everyone) < FEWEST_PHOTOS:
+        why = f" ({': '.join(intake.skipped[0])})" if intake.skipped else ""
+        raise InputError(
+            f"a lesson needs {FEWEST_PHOTOS} different photos, and only {len(everyone)} can be "
+            f"used{why}; add more"
+        )
+    held = _held_out(everyone.labels)
+    gallery, probes = (everyone.subset(np.flatnonzero(rows)) for rows in (~held, held))
+    return Photos(gallery, probes, detect, len(photos), intake.skipped)
+
+
+def _within_limit(photos: list[Labelled]) -> list[Labelled]:
+    """Of too many, some of each of the people who have most, so that matches can still be made."""
+    if len(photos) <= MOST_PHOTOS:
+        return photos
+    people = [list(own) for _, own in groupby(photos, lambda photo: photo.name)]
+    each = max(MOST_PHOTOS // len(people), _ENOUGH_OF_ONE)
+    people.sort(key=len, reverse=True)
+    return [photo for own in people for photo in _spread(own, each)][:MOST_PHOTOS]
+
+
+def _spread(photos: Sequence[Labelled], most: int) -> list[Labelled]:
+    count = min(most, len(photos))
+    return [photos[place * len(photos) // count] for place in range(count)]
+
+
+def _faces_are_small(photos: Sequence[Labelled]) -> bool:
+    images = [photo.image for photo in photos]
+    small = [
+        math.prod(box[2:]) < CLOSE_UP * math.prod(upright_size(image))
+        for image, found in zip(images, cut(images, Settings(detect=True).framing()), strict=True)
+        if not isinstance(found, UnreadableImageError) and (box := found[0].box)
+    ]
+    return 2 * sum(small) > len(images)
+
+
+def _held_out(labels: np.ndarray) -> np.ndarray:
+    """(n,) a share of each person's photos, but never their only one. If nobody has two, the last
+    person is held out."""
+    held = np.zeros(len(labels), bool)
+    # A gallery sorts a person's photos by a hash of their pixels, so the last ones are a fair draw.
+    for end, count in zip(np.bincount(labels).cumsum(), np.bincount(labels), strict=True):
+        held[end - min(max(round(HELD_OUT * count), 1), count - 1) : end] = True
+    held[-1] |= not held.any()
+    return held
