@@ -1,9 +1,10 @@
 """Compressed formats, through Pillow, for `decode`. OpenCV reads the depths that Pillow cannot."""
 
+import re
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any, BinaryIO
 
@@ -11,17 +12,22 @@ import numpy as np
 from PIL import Image, ImageFile
 from PIL.ExifTags import Base as Tag
 
+from eigenfaces.decoding.bit_depth import rescale
 from eigenfaces.decoding.formats import (
     CUT_SHORT,
+    RAW,
     READERS,
     Size,
     UnusableImage,
     check_size,
+    not_a_photo,
     turn,
     turn_size,
 )
 
-_warnings_lock = threading.RLock()
+_IGNORE_PILLOW = ("ignore", None, Warning, re.compile(r"PIL\."), 0)
+_SENSOR_DATA = (32803, 34892)  # TIFF's codes for a colour filter array and for linear RAW
+_opencv_log_lock = threading.Lock()
 
 
 def read_file(
@@ -34,6 +40,9 @@ def read_file(
         image = _open(file, kind)
         if kind == "jpeg":
             return _read_jpeg(file, image, grey, shortest_side)
+        if kind == "netpbm" and (white := _white_of_deep_netpbm(image)):
+            size, values = size_of_image(image), _read_deep(file)
+            return (values if white == 65535 else rescale(values, 0, white)), size
         deep_png = kind == "png" and image.mode in ("RGB", "RGBA") and ";16" in str(image.tile)
         values, size = read_image(image, grey)
         return (turn(_read_deep(file), _orientation(image)) if deep_png else values), size
@@ -86,9 +95,6 @@ def _read_jpeg(
     check_size(*image.size)
     orientation = _orientation(image)
     size = turn_size(image.size, orientation)
-    # A download that stopped may be padded with zeros, which decode without complaint.
-    if b"\xff\xd9" not in file.read():
-        raise UnusableImage(CUT_SHORT)
     image.draft("L" if grey else None, (shortest_side, shortest_side) if shortest_side else None)
     return turn(_values(image, grey), orientation), size
 
@@ -108,8 +114,18 @@ def _values(image: Image.Image, grey: bool) -> np.ndarray:
     return values
 
 
+def _white_of_deep_netpbm(image: ImageFile.ImageFile) -> int | None:
+    """For the depths past 8 bits that Pillow would decode in a Python loop, else None."""
+    decoder, _, _, arguments = image.tile[0]
+    white = arguments[-1] if decoder == "ppm" and isinstance(arguments, tuple) else 0
+    return white if white > 255 else None
+
+
 def _size_of_deep_tiff(file: BinaryIO) -> Size | None:
-    """The upright size of a TIFF in deep colour or in doubles, or None for any other TIFF."""
+    """The upright size of a TIFF in deep colour or in doubles, or None for any other TIFF.
+
+    Refuses a RAW file.
+    """
     tags = Image.Exif()
     file.seek(0)
     head = file.read(4)
@@ -118,6 +134,10 @@ def _size_of_deep_tiff(file: BinaryIO) -> Size | None:
     file.seek(0)
     with _quietly():
         tags.load_from_fp(file)
+        thumbnail = tags.get(Tag.NewSubfileType, 0) & 1 and Tag.SubIFDs in tags
+        sensor_data = tags.get(Tag.PhotometricInterpretation) in _SENSOR_DATA
+        if thumbnail or sensor_data or Tag.DNGVersion in tags:
+            raise UnusableImage(not_a_photo(RAW))
         bits: Any = tags.get(Tag.BitsPerSample, 1)
         if not (bits == 64 or (isinstance(bits, tuple) and len(bits) >= 3 and bits[0] > 8)):
             return None
@@ -131,14 +151,14 @@ def _read_deep(file: BinaryIO) -> np.ndarray:
     import cv2
 
     file.seek(0)
-    with _warnings_lock:  # OpenCV would print a line for each tag that it does not know
+    with _opencv_log_lock:  # OpenCV would print a line for each tag that it does not know
         level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         try:
             values = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)
         finally:
             cv2.utils.logging.setLogLevel(level)
     if values is None:
-        raise UnusableImage("damaged, or a kind of TIFF that we cannot read; save it as PNG")
+        raise UnusableImage("damaged, cut short, or of a rare kind; save it as PNG")
     return values if values.ndim == 2 else values[..., [2, 1, 0, 3][: values.shape[2]]]
 
 
@@ -157,9 +177,18 @@ def _orientation(image: Image.Image) -> int:
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Silence Pillow on odd metadata and large sizes. The filters are global, hence the lock."""
-    with _warnings_lock, warnings.catch_warnings(action="ignore"):
+    """Silence Pillow on odd metadata and large sizes.
+
+    Not by `catch_warnings`, which is unsafe in threads, and makes the host program repeat each
+    warning that it has already given.
+    """
+    filters: Any = warnings.filters
+    filters.insert(0, _IGNORE_PILLOW)
+    try:
         yield
+    finally:
+        with suppress(ValueError):  # the host has reset its filters meanwhile
+            filters.remove(_IGNORE_PILLOW)
 
 
 @contextmanager

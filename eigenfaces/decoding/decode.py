@@ -8,9 +8,17 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TypeAlias, Union
 
 import numpy as np
 
-from eigenfaces.decoding import jpeg, netpbm
+from eigenfaces.decoding import jpeg, pgm
 from eigenfaces.decoding.bit_depth import to_8_bit
-from eigenfaces.decoding.formats import FORMAT_NAMES, Size, UnusableImage, check_size, format_of
+from eigenfaces.decoding.formats import (
+    FORMAT_NAMES,
+    Size,
+    UnusableImage,
+    check_size,
+    format_of,
+    not_a_photo,
+    other_kind,
+)
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.system.files import cause_of
 
@@ -37,21 +45,16 @@ def decode(image: ImageInput, *, shortest_side: int | None = None) -> Picture:
     try:
         values, size = _read(image, grey=True, shortest_side=shortest_side)
         pixels = _to_grey(_flatten(values))
-        factor = min(pixels.shape) // shortest_side if shortest_side else 1
-        if factor > 1 and pixels.size > _WORTH_REDUCING:
-            from PIL import Image
-
-            pixels = np.asarray(Image.fromarray(pixels).reduce(factor))
-        return Picture(np.array(pixels, order="C"), size)
+        return Picture(_reduced(pixels, shortest_side), size)
     except _FAILURES as error:
         raise _unreadable(image, error) from error
 
 
-def decode_colour(image: ImageInput) -> np.ndarray:
-    """Upright uint8 pixels at full size: (h, w) for a grey image, (h, w, 3) RGB for another."""
+def decode_colour(image: ImageInput, *, shortest_side: int | None = None) -> np.ndarray:
+    """Upright uint8 pixels, reduced as by `decode`: (h, w) if grey, else (h, w, 3) in RGB."""
     try:
-        values, _ = _read(image, grey=False)
-        return np.array(_flatten(values), order="C")
+        values, _ = _read(image, grey=False, shortest_side=shortest_side)
+        return _reduced(_flatten(values), shortest_side)
     except _FAILURES as error:
         raise _unreadable(image, error) from error
 
@@ -66,9 +69,9 @@ def upright_size(image: ImageInput) -> Size:
 
             return codecs.size_of_image(image)
         with _open(image) as opened:
-            file, kind, header = _recognise(opened)
-            if header:
-                return header.width, header.height
+            file, kind = _recognise(opened)
+            if kind == "netpbm" and (values := pgm.read_values(file.read())) is not None:
+                return _array_size(values)
             if kind == "jpeg" and (size := jpeg.read_size(file.read())):
                 return size
             from eigenfaces.decoding import codecs
@@ -100,9 +103,9 @@ def _read(
 
         return codecs.read_image(image, grey)
     with _open(image) as opened:
-        file, kind, header = _recognise(opened)
-        if header:
-            return netpbm.read_values(file, header), (header.width, header.height)
+        file, kind = _recognise(opened)
+        if kind == "netpbm" and (values := pgm.read_values(file.read())) is not None:
+            return values, _array_size(values)
         if kind == "jpeg" and (result := jpeg.read_values(file.read(), grey, shortest_side)):
             return result
         from eigenfaces.decoding import codecs
@@ -114,21 +117,21 @@ def _open(image: str | os.PathLike | bytes) -> BinaryIO:
     return io.BytesIO(image) if isinstance(image, bytes) else open(image, "rb", _HEAD_BYTES)
 
 
-def _recognise(file: BinaryIO) -> tuple[BinaryIO, str, netpbm.Header | None]:
-    """The content, rewound; its format; and its header if it is a binary PGM or PPM."""
+def _recognise(file: BinaryIO) -> tuple[BinaryIO, str]:
+    """The content, rewound, and its format."""
     head = file.read(_HEAD_BYTES)
-    kind = format_of(head)
-    if not kind:
+    if other := other_kind(head, os.fsdecode(getattr(file, "name", ""))):
+        raise UnusableImage(not_a_photo(other))
+    if not (kind := format_of(head)):
         raise UnusableImage(
             f"not an image in a known format ({FORMAT_NAMES})" if head else "the file is empty"
         )
-    header = netpbm.parse_header(head)
     if len(head) < _HEAD_BYTES:
-        return io.BytesIO(head), kind, header  # spares a small file all further system calls
+        return io.BytesIO(head), kind  # spares a small file all further system calls
     if not file.seekable():
-        return io.BytesIO(head + file.read()), kind, header
+        return io.BytesIO(head + file.read()), kind
     file.seek(0)
-    return file, kind, header
+    return file, kind
 
 
 def _unreadable(image: ImageInput, error: Exception) -> UnreadableImageError:
@@ -162,6 +165,17 @@ def _flatten(values: np.ndarray) -> np.ndarray:
             pixels = pixels.copy()
             pixels[hidden] = 255
     return pixels
+
+
+def _reduced(pixels: np.ndarray, shortest_side: int | None) -> np.ndarray:
+    """An array of its own, smaller by a whole factor if the picture is large."""
+    height, width = pixels.shape[:2]
+    factor = min(height, width) // shortest_side if shortest_side else 1
+    if factor > 1 and height * width > _WORTH_REDUCING:
+        from PIL import Image
+
+        pixels = np.asarray(Image.fromarray(pixels).reduce(factor))
+    return np.array(pixels, order="C")
 
 
 def _to_grey(pixels: np.ndarray) -> np.ndarray:

@@ -45,7 +45,7 @@ _SIGNATURES = re.compile(
 
 RAW = "a camera's RAW file"
 VIDEO = "a video"
-BINARY = "a binary file"
+PACKED = "a workbook or an archive"
 # What else users hand us. An image's signature goes first, since HEIC shares MP4's container.
 _OTHER_SIGNATURES = {
     RAW: rb"II\*\0....CR|....ftypcrx |IIR[OS]\x08\0|MMOR\0|IIU\0|FUJIFILMCCD-RAW",
@@ -55,11 +55,15 @@ _OTHER_SIGNATURES = {
         rb"|\x30\x26\xb2\x75|\0\0\x01[\xb3\xba]|YUV4MPEG2 |(?:....)?\x47\x40[\0\x11][\x10-\x3f]\0"
     ),
     "a PDF document": rb"%PDF-",
-    "an eigenfaces model": rb"PK\3\4.{26}eigenfaces_header",
-    "a workbook or an archive": rb"PK\3\4|\xd0\xcf\x11\xe0|\x1f\x8b|7z\xbc\xaf|Rar!\x1a",
+    "an eigenfaces model": rb"PK\x03\x04.{26}eigenfaces_header",
+    PACKED: rb"PK\x03\x04|\xd0\xcf\x11\xe0|\x1f\x8b|7z\xbc\xaf|Rar!\x1a",
 }
 _RAW_EXTENSIONS = (".dng", ".nef", ".nrw", ".cr2", ".arw", ".sr2", ".pef", ".srw", ".3fr", ".erf")
-_ADVICE = {RAW: "; export it as a JPEG", VIDEO: "; use `eigenfaces watch` for videos"}
+_ADVICE = {
+    RAW: "export it as a JPEG",
+    VIDEO: "give a photo, or use `eigenfaces watch`",
+    PACKED: "unpack an archive, or save a table as CSV",
+}
 
 _EXTENSION = re.compile(
     r"(?:\.(?:jpe?g|jpe|jfif|mpo|png|gif|bmp|tiff?|webp|jp2|j2k|avif|hei[cf]|hif|p[bgpnf]m))+\Z",
@@ -98,7 +102,7 @@ def is_video(head: bytes) -> bool:
 
 def not_a_photo(kind: str) -> str:
     """The reason, with its remedy, to refuse a file of that `other_kind` as a photo."""
-    return f"{kind}, not a photo that we read{_ADVICE.get(kind, '')}"
+    return f"{kind}; {_ADVICE.get(kind, 'give a photo, such as a JPEG')}"
 
 
 def head_of(path: str | os.PathLike[str]) -> bytes:
@@ -110,11 +114,6 @@ def head_of(path: str | os.PathLike[str]) -> bytes:
         return b""
     with open(path, "rb", buffering=0) as file:
         return file.read(SIGNATURE_BYTES)
-
-
-def starts_like_image(path: str) -> bool:
-    """Whether a regular file starts as an image does. Raises OSError if it cannot be read."""
-    return format_of(head_of(path)) is not None
 
 
 def has_image_extension(name: str) -> bool:

@@ -5,6 +5,7 @@ import os
 import struct
 import subprocess
 import sys
+import warnings
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 
@@ -132,6 +133,11 @@ def test_arrays_of_any_layout_are_read_and_never_shared():
     [
         (b"", "the file is empty"),
         (b"<html>404</html>", "not an image in a known format"),
+        (b"\0\0\0\x18ftypmp42" + bytes(99), "a video.*eigenfaces watch"),
+        (b"RIFF1234AVI LIST", "a video"),
+        (b"%PDF-1.7", "a PDF"),
+        (b"\0\0\0\x18ftypcrx " + bytes(99), "RAW.*export it as a JPEG"),
+        (b"II*\0\x10\0\0\0CR\2\0", "RAW"),
         ("gone.jpg", "no such file"),
         (".", "is a directory"),
         ("a\0b", "null"),
@@ -226,3 +232,34 @@ print({"PIL", "cv2"} & set(sys.modules))
 """
     printed = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True)
     assert printed == "[(64, 48), (64, 48)]\nset()\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "tags"),
+    [("a.NEF", {}), ("a.tif", {50706: b"\1\4\0\0"}), ("a", {254: 1, 330: 8})],
+    ids=["by its name", "DNG", "a thumbnail with further pictures"],
+)
+@pytest.mark.parametrize("read", [decode, upright_size])
+def test_the_thumbnail_of_a_raw_file_is_not_taken_for_the_photo(tmp_path, name, tags, read):
+    (tmp_path / name).write_bytes(encode(COLOUR, "TIFF", tiffinfo=tags))
+    with pytest.raises(UnreadableImageError, match=r"RAW.*export it as a JPEG"):
+        read(tmp_path / name)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF"])
+def test_reading_leaves_the_warnings_of_the_host_program_alone(kind):
+    data = encode(COLOUR, kind, exif=exif(6))
+    decode(data)  # an import may add filters of its own
+    with warnings.catch_warnings(record=True, action="default") as given:
+        before = list(warnings.filters)
+        for _ in range(3):
+            warnings.warn("once is enough", stacklevel=1)
+            decode(data)
+        assert warnings.filters == before
+    assert len(given) == 1
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "BMP"])
+def test_colour_can_be_reduced_too(kind):
+    data = encode(COLOUR.resize((2000, 1600)), kind)
+    assert decode_colour(data, shortest_side=400).shape == (400, 500, 3)

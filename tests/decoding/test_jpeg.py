@@ -76,3 +76,21 @@ def test_lossless_jpeg_is_read_at_full_size():
         np.testing.assert_array_equal(
             decode(data, shortest_side=side).pixels, np.full((64, 64), 128)
         )
+
+
+def video(seed):
+    """Compressed data holds every pair of bytes, JPEG's markers among them."""
+    noise = np.random.default_rng(seed).bytes(20_000)
+    return b"\0\0\0\x18ftypmp42" + noise + b"\xff\xc3" + noise + b"\xff\xd9"
+
+
+@pytest.mark.parametrize("side", [None, 12])
+@pytest.mark.parametrize("whole", [PLAIN, encode(progressive=True)], ids=["plain", "progressive"])
+def test_a_motion_photo_is_read_only_if_no_piece_is_missing(whole, side):
+    expected = decode(whole, shortest_side=side).pixels
+    for seed in range(20):
+        np.testing.assert_array_equal(decode(whole + video(seed), shortest_side=side)[0], expected)
+        start = len(whole) * (10 + seed) // 40
+        for damaged in whole[:start], whole[:start] + whole[start + 1000 :], whole[: -50 - seed]:
+            with pytest.raises(UnreadableImageError, match="damaged or cut short"):
+                decode(damaged + video(seed), shortest_side=side)

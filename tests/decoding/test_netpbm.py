@@ -16,7 +16,6 @@ FILE = b"P5\n3 2\n255\n" + PIXELS.tobytes()
         FILE,
         FILE + b"\n",
         FILE + FILE,
-        FILE.replace(b"\n", b"\r\n"),
         FILE.replace(b"\n", b"\r\n", 3),
         FILE.replace(b"\n", b" ", 3),
         FILE.replace(b"\n", b"\n# made in 2020\n", 2),
@@ -34,9 +33,10 @@ def test_each_way_to_write_a_picture_gives_its_pixels(data):
     [
         (FILE[:-1], "cut short"),
         (b"P5 3", "cut short"),
-        (b"P5 3 2 0\n123456", "0 as white"),
+        (b"P5 3 2 0\n123456", "damaged"),
+        (b"P5 3 2 1020\n123456", "cut short"),
         (b"P5 0 2 255\n", "no pixels"),
-        (b"P5\r\n3 2\r\n255\r\n\r\n\r\n\r\n\r\n", "line ends"),
+        (FILE.replace(b"\n", b"\r\n"), "line ends"),
     ],
 )
 def test_damage_is_named(data, cause):
