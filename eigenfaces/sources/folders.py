@@ -3,12 +3,19 @@
 import os
 from collections.abc import Iterator
 
-from eigenfaces.decoding.formats import has_image_extension, starts_like_image
+from eigenfaces.decoding.formats import (
+    format_of,
+    has_image_extension,
+    head_of,
+    not_a_photo,
+    other_kind,
+)
 from eigenfaces.system.files import cause_of
 
 _SYSTEM_NAMES = frozenset(
     {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "__pycache__", "@eadir"}
     | {"$recycle.bin", "system volume information", "lost+found"}
+    | {"#recycle", "#snapshot", "@recycle", "@recently-snapshot", "@sharebin", "@tmp"}  # on a NAS
 )
 
 
@@ -48,7 +55,10 @@ def why_not_an_image(path: str) -> str:
     try:
         if not os.stat(path).st_size:
             return "the file is empty"
-        return "" if starts_like_image(path) else "not an image"
+        head = head_of(path)
+        if other := other_kind(head, path):
+            return not_a_photo(other)
+        return "" if format_of(head) else "not an image"
     except OSError as error:
         return cause_of(error)
 

@@ -4,7 +4,14 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eigenfaces.decoding.formats import MAX_IMAGES, check_count, has_image_extension
+from eigenfaces.decoding.formats import (
+    MAX_IMAGES,
+    check_count,
+    has_image_extension,
+    head_of,
+    not_a_photo,
+    other_kind,
+)
 from eigenfaces.errors import InputError
 from eigenfaces.sources.file_names import UnclearNames
 from eigenfaces.sources.folders import walk, why_not_an_image
@@ -22,8 +29,6 @@ __all__ = [
     "find_photos",
     "find_queries",
 ]
-
-_PACKED = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".xlsx", ".xls", ".ods", ".numbers")
 
 
 class Photo(NamedTuple):
@@ -156,8 +161,8 @@ def _entries(path: str, *, labelled: bool) -> tuple[list[Entry], list[Skipped]]:
 
 
 def _photos_in_list(path: str, name: str | None, names_from: str) -> Listing:
-    if path.lower().endswith(_PACKED):
-        raise InputError(f"{path}: not a plain list; unpack an archive, or save a table as CSV")
+    if other := other_kind(head_of(path), path):
+        raise InputError(f"{path}: {not_a_photo(other)}")
     labelled = name is None and names_from == "auto"
     entries, skipped = _entries(path, labelled=labelled)
     if not any(os.path.exists(entry.path) for entry in entries):

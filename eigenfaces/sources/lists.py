@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
@@ -13,16 +13,13 @@ from eigenfaces.decoding.formats import MAX_IMAGES, check_count, has_image_exten
 from eigenfaces.errors import InputError
 from eigenfaces.sources.naming import tidy_name
 from eigenfaces.system.files import read_text
+from eigenfaces.tables.cells import SAMPLE_LINES, SPACES, WHOLE_LINE, find_separator, split
 
 MAX_LIST_BYTES = 2**28
 
-_WHOLE_LINE = ""
-_SPACE = " "
-_SEPARATORS = (";", "\t", ",", "|", _WHOLE_LINE, _SPACE)  # the first wins a tie
-_SAMPLE_ROWS = 30
+_SEPARATORS = (";", "\t", ",", "|", WHOLE_LINE, SPACES)  # in the order of trust
 _MAX_LINE = 2**16
 _MAX_COLUMNS = 16  # searched for the path
-_PATH_TITLE = r"(?:path|file|filename|filepath|image|img|photo|picture)s?(?: ?\w+)?"
 _LABEL_TITLES = ("label", "person", "name", "full name", "subject", "identity", "class", "id")
 _NO_LABEL = ("NaN", "N/A", "n/a", "#N/A", "NULL")  # how tables write an empty cell
 
@@ -43,10 +40,11 @@ class Entry(NamedTuple):
 
 class _Row(NamedTuple):
     line: int
-    cells: list[str]  # not yet trimmed
+    text: str
+    cells: list[str]
 
     def cell(self, column: int) -> str:
-        return self.cells[column].strip() if column < len(self.cells) else ""
+        return self.cells[column] if column < len(self.cells) else ""
 
 
 def read_list(path: str, *, labelled: bool) -> tuple[list[Entry], list[int]]:
@@ -56,20 +54,23 @@ def read_list(path: str, *, labelled: bool) -> tuple[list[Entry], list[int]]:
     """
     text = read_text(path, max_bytes=MAX_LIST_BYTES)
     folder = os.path.dirname(path)
-    separator, column = _layout(text, folder, path)
+    likeness = cache(partial(_likeness, folder=folder))
+    sample = [line for _, line in islice(_lines(text, path), SAMPLE_LINES)]
+    separator = find_separator(sample, _SEPARATORS, likeness, _split)
     rows = _rows(text, separator, path)
     above: list[_Row] = []
-    body: list[_Row] = []
-    for row in rows:
-        if _likeness(row.cell(column), folder):
-            body = [row, *islice(rows, MAX_IMAGES)]
-            check_count(path, len(body))
+    for first in islice(rows, SAMPLE_LINES):
+        if any(worths := list(map(likeness, first.cells[:_MAX_COLUMNS]))):
             break
-        above.append(row)
+        above.append(first)
     else:
         raise NotAList(path)
-    header = above.pop() if above and _is_header(above[-1], body[0], column) else None
-    label_column = _label_column(header, body[0], column, path) if labelled else None
+    column, body = worths.index(max(worths)), [first, *islice(rows, MAX_IMAGES)]
+    check_count(path, len(body))
+    # The row above the first photo names the columns if it has as many, and no path of its own.
+    headed = above and len(above[-1].cells) == len(first.cells)
+    header = above.pop() if headed and not _is_like_a_path(above[-1].cell(column)) else None
+    label_column = _label_column(header, first, column, path) if labelled else None
     entries, left_out = [], [row.line for row in above]
     for row in body:
         written = row.cell(column)
@@ -78,8 +79,7 @@ def read_list(path: str, *, labelled: bool) -> tuple[list[Entry], list[int]]:
         if not written or "\n" in written or "\0" in written:
             raise InputError(f"{path}, line {row.line}: no path; write each line as path;label")
         located = _locate(written, folder)
-        like_a_path = "/" in written or re.search(r"[.\\]\S", written)
-        if not like_a_path and not os.path.exists(located):
+        if not _is_like_a_path(written) and not os.path.exists(located):
             left_out.append(row.line)
             continue
         label = "" if label_column is None else _label(row, label_column, separator, path)
@@ -90,53 +90,47 @@ def read_list(path: str, *, labelled: bool) -> tuple[list[Entry], list[int]]:
     return entries, left_out
 
 
-def _rows(text: str, separator: str, path: str) -> Iterator[_Row]:
-    """The rows that are neither blank nor comments. No cell spans lines."""
+def _lines(text: str, path: str) -> Iterator[tuple[int, str]]:
+    """The numbered lines that are neither blank nor comments."""
     for number, line in enumerate(map(itemgetter(1), re.finditer(r"(.*)\n?", text)), 1):
         if len(line) > _MAX_LINE:
             raise InputError(f"{path}, line {number}: past the limit of {_MAX_LINE:,} characters")
         line = line.lstrip("\ufeff").rstrip("\x1a")
         remark = line.lstrip().startswith("#") or line.startswith("sep=")
-        if remark and not re.match(r"#[^\s#]*[./]\w", line):  # a folder may be called #1
-            continue
-        if separator == _WHOLE_LINE:
-            cells = [line.strip().strip('"')]
-        elif separator == _SPACE:
-            found = re.match(r'\s*"?(.+?\.\w{3,4}|\S+?)"?\s+(.*)', line[:4096])
-            cells = list(found.groups()) if found else [line]
-        elif '"' in line:
-            import csv
-
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            if line.count('"') % 2 and any(c.lstrip()[:1] == '"' for c in line.split(separator)):
-                raise InputError(f"{path}, line {number}: a quotation mark is not closed")
-        else:
-            cells = line.split(separator)
-        if any(map(str.strip, cells)):
-            yield _Row(number, cells)
+        # A folder may be called #1.
+        if line.strip(" \t;,|") and (not remark or re.match(r"#[^\s#]*[./]\w", line)):
+            yield number, line
 
 
-def _layout(text: str, folder: str, path: str) -> tuple[str, int]:
-    """The separator and the column under which the first rows look most like paths of images."""
-    scores = {}
-    for separator in _SEPARATORS:
-        rows = list(islice(_rows(text[: 2**18], separator, path), _SAMPLE_ROWS))
-        columns = min(max((len(row.cells) for row in rows), default=0), _MAX_COLUMNS)
-        if columns > 1 or separator == _WHOLE_LINE:
-            for column in range(columns):
-                scores[separator, column] = sum(_likeness(row.cell(column), folder) for row in rows)
-                if scores[separator, column] == 2 * len(rows):
-                    return separator, column  # every row names a file
-    if not any(scores.values()):
-        raise NotAList(path)
-    return max(scores, key=scores.__getitem__)
+def _rows(text: str, separator: str, path: str) -> Iterator[_Row]:
+    """No cell spans lines."""
+    for number, line in _lines(text, path):
+        odd = separator not in (SPACES, WHOLE_LINE) and line.count('"') % 2
+        if odd and any(cell.lstrip().startswith('"') for cell in line.split(separator)):
+            raise InputError(f"{path}, line {number}: a quotation mark is not closed")
+        if any(cells := _split(line, separator)):
+            yield _Row(number, line, cells)
 
 
-def _likeness(cell: str, folder: str) -> int:
-    """2 for a file that exists, 1 for the name of an image that does not, otherwise 0."""
+def _split(line: str, separator: str) -> list[str]:
+    if separator != ";":
+        line = line.rstrip(" ").removesuffix(";")  # it closes the line, as in "a.png 1;"
+    if separator != SPACES:
+        return split(line, separator)
+    # Both the path and the name may hold spaces, so the cut is after the extension.
+    found = re.match(r'\s*"?(.+?\.\w{3,4}|\S+?)"?\s+(.*)', line[:4096])
+    return [cell.strip() for cell in (found.groups() if found else [line])]
+
+
+def _likeness(cell: str, folder: str) -> float:
+    """1 for a file that exists, a half for the name of an image that does not, otherwise 0."""
     if not cell or len(cell) > 4096:
         return 0
-    return 2 if os.path.isfile(_locate(cell, folder)) else int(has_image_extension(cell))
+    return 1 if os.path.isfile(_locate(cell, folder)) else has_image_extension(cell) / 2
+
+
+def _is_like_a_path(cell: str) -> bool:
+    return re.search(r"/|[.\\]\S", cell) is not None
 
 
 def _locate(written: str, folder: str) -> str:
@@ -152,13 +146,6 @@ def _locate(written: str, folder: str) -> str:
 
 def _title(cell: str) -> str:
     return " ".join(cell.replace("_", " ").casefold().split())
-
-
-def _is_header(row: _Row, first: _Row, column: int) -> bool:
-    if re.fullmatch(_PATH_TITLE, _title(row.cell(column))):
-        return True
-    filled = sum(bool(cell.strip()) for cell in row.cells)
-    return filled > 1 and len(row.cells) == len(first.cells) and row.cell(column).isalpha()
 
 
 def _label_column(header: _Row | None, first: _Row, column: int, path: str) -> int:
@@ -184,10 +171,10 @@ def _label_column(header: _Row | None, first: _Row, column: int, path: str) -> i
 
 
 def _label(row: _Row, column: int, separator: str, path: str) -> str:
-    label, after = [*row.cells[column : column + 2], "", ""][:2]
-    if separator == "," and after.strip() and after.startswith(" ") and not label.startswith(" "):
+    label, after = row.cell(column), row.cell(column + 1)
+    if separator == "," and after and f",{label}, {after}" in row.text:
         raise InputError(
-            f"{path}, line {row.line}: put the name {label},{after} in quotation marks, because "
+            f"{path}, line {row.line}: put the name {label}, {after} in quotation marks, because "
             "commas also separate the columns"
         )
     return _person(label)

@@ -46,8 +46,9 @@ def _is_binary(start: bytearray) -> bool:
     encoding = json.detect_encoding(start)
     text = start.decode(encoding, "replace")
     # Zeros among the first bytes pass for UTF-16 or UTF-32, which then fails to decode.
-    undecodable = 0 if encoding.startswith("utf-8") else text.count("\ufffd")
-    return len(_CONTROL_CODE.findall(text)) + undecodable > 1 + _MOST_CONTROL_CODES * len(text)
+    if not encoding.startswith("utf-8") and "\ufffd" in text[:-1]:
+        return True
+    return len(_CONTROL_CODE.findall(text)) > 1 + _MOST_CONTROL_CODES * len(text)
 
 
 def cause_of(error: OSError) -> str:

@@ -1,6 +1,5 @@
 """Read a matrix or a table. What could be read as different numbers is refused, with its line."""
 
-import os
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,12 +8,14 @@ from itertools import islice
 
 import numpy as np
 
+from eigenfaces.decoding.formats import format_of, head_of, other_kind
 from eigenfaces.errors import InputError
 from eigenfaces.linalg.inputs import real_array
 from eigenfaces.system.files import FilePath, cause_of, read_text
+from eigenfaces.tables.cells import SPACES
 from eigenfaces.tables.layout import Layout, find_layout
 from eigenfaces.tables.numbers import marks_that_fit, plain_numbers, to_number
-from eigenfaces.tables.rows import SPACES, LineError, Row, Sheet
+from eigenfaces.tables.rows import LineError, Row, Sheet
 
 MAX_ORDER = 5000
 MAX_ENTRIES = MAX_ORDER**2
@@ -26,6 +27,7 @@ _TOO_LARGE = (
     f"past the limit of {MAX_ENTRIES:,} entries (order {MAX_ORDER:,}) or {MAX_COLUMNS:,} columns; "
     "call the library from Python"
 )
+_ROUNDED_SUM = 5e-3  # how far, relatively, a sum may be from that of its rounded terms
 _TOTALS = re.compile(r"(?:(?:grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 
 
@@ -51,18 +53,16 @@ def read_table(
     are further columns to keep as text, by heading or by number from 1.
     """
     try:
-        start = b""
-        if os.path.isfile(path):  # looking into a pipe would use it up
-            with open(path, "rb") as file:
-                start = file.read(6)
+        start = head_of(path)
     except OSError as error:
         raise InputError(f"{path}: {cause_of(error)}") from error
-    if start == b"\x93NUMPY":
+    if start.startswith(b"\x93NUMPY"):
         if header or labels:
             raise InputError(f"{path}: a .npy file has no header and no labels; drop the option")
         return _from_npy(path)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{path}: a workbook or an archive; save the matrix as CSV or .npy")
+    # Netpbm's mark is too short to go by: "P1 2 3" is a labelled row.
+    if kind := other_kind(start) or (format_of(start) not in (None, "netpbm") and "an image"):
+        raise InputError(f"{path}: {kind}, not a matrix; save the numbers as CSV or .npy")
     try:
         sheet = Sheet(read_text(path, max_bytes=MAX_TEXT_BYTES), decimal)
         return _from_text(sheet, header, decimal, labels)
@@ -116,15 +116,28 @@ def _from_text(
             cells.append(row.cells[column])
     if not lines:
         raise LineError(sample[-1].line, "a header with no numbers below it")
-    if labels and _TOTALS.fullmatch(last := labels[0][-1]) and labels[0].count(last) == 1:
-        raise LineError(lines[-1], f"the row {last!r} sums up the others; delete or rename it")
+    matrix = np.frombuffer(values).reshape(len(lines), -1)
     return Table(
-        np.frombuffer(values).reshape(len(lines), -1),
+        matrix,
         [layout.names[column] for column in layout.numeric],
         [(layout.names[at], cells) for at, cells in zip(layout.labels, labels, strict=True)],
         lines,
-        _remarks(sample, layout) + grouped,
+        _remarks(sample, layout) + grouped + _check_last_row(matrix, labels, lines[-1]),
     )
+
+
+def _check_last_row(matrix: np.ndarray, labels: list[list[str]], line: int) -> list[str]:
+    """Refuse a row of totals. One with only its numbers to tell by gets a remark, since a
+    singular matrix may end in the sum of its other rows."""
+    if labels and _TOTALS.fullmatch(last := labels[0][-1]) and labels[0].count(last) == 1:
+        raise LineError(line, f"the row {last!r} sums up the others; delete or rename it")
+    with np.errstate(all="ignore"):
+        is_sum = np.allclose(matrix[:-1].sum(axis=0), matrix[-1], rtol=_ROUNDED_SUM, atol=0)
+    if len(matrix) < 3 or not matrix[-1].any() or not is_sum:
+        return []
+    if any(all(cells[:-1]) and not cells[-1] for cells in labels):
+        raise LineError(line, "this row is the sum of the others; delete it, or give it a label")
+    return [f"line {line} is the sum of the rows above it, and is read as data; delete a total"]
 
 
 def _sample(sheet: Sheet) -> list[Row]:

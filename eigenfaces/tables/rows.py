@@ -6,16 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from eigenfaces.tables.cells import SAMPLE_LINES, SPACES, find_separator, split
 from eigenfaces.tables.numbers import marks_that_fit
 
-SPACES = " "
-_SEPARATORS = ("\t", ";", "|", ",")  # in the order of trust: a comma may be inside a number
-_SAMPLE_LINES, _SAMPLE_CELLS = 60, 60
+_SEPARATORS = ("\t", ";", "|", ",", SPACES)  # in the order of trust: a comma may be in a number
 
 _LINE = re.compile(r"^.*$", re.MULTILINE)
 _IGNORED = re.compile(r"(?:#+|%+|//)(?: |$)|```|\"?sep=.\"?$|[-=+|: ]*(?:---|===)[-=+|: ]*$|$")
-# A no-break space between groups of digits may be inside a number.
-_WORD = re.compile(r'"([^"]*)"(?!\S)|((?:\S|(?<=\d)[\xa0\u202f\u2009](?=\d{3}(?!\d)))+)')
 _LITERAL = re.compile(r"\s*+(?:\w+\s*=\s*+)?(?:[\w.]+\()?\s*\[([^\"]*)\]\)?;?\s*")
 _INNERMOST = re.compile(r"\[([^\[\]]*)\]")
 
@@ -42,8 +39,9 @@ class Sheet:
         self._literal = _literal_rows(self._text)
         self.separator = SPACES
         if not self._literal:
-            sample = dict(islice(self.lines(), _SAMPLE_LINES))
-            self.separator = _separator([s for s in sample.values() if re.search(r"\d", s)])
+            sample = dict(islice(self.lines(), SAMPLE_LINES))
+            with_digits = [line for line in sample.values() if re.search(r"\d", line)]
+            self.separator = find_separator(with_digits, _SEPARATORS, _worth)
             if self.separator == "," and decimal != "." and _commas_may_be_decimal(sample.values()):
                 if decimal is None:
                     raise LineError(
@@ -69,22 +67,11 @@ class Sheet:
             if self.separator != SPACES and line.count('"') % 2:
                 line = _closed(number, line, lines, self.separator)
             try:
-                cells = _split(line, self.separator)
+                cells = split(line, self.separator)
             except csv.Error as error:
                 raise LineError(number, f"cannot be split into cells: {error}") from None
             if any(cells):
                 yield Row(number, cells)
-
-
-def _split(line: str, separator: str) -> list[str]:
-    if separator == SPACES:
-        if line.isascii() and '"' not in line:
-            return line.split()
-        return [quoted.strip() or word for quoted, word in _WORD.findall(line)]
-    if '"' not in line:
-        return [cell.strip() for cell in line.split(separator)]
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [" ".join(cell.split("\n")).strip() for cell in cells]
 
 
 def _closed(number: int, line: str, rest: Iterator[tuple[int, str]], separator: str) -> str:
@@ -101,32 +88,18 @@ def _closed(number: int, line: str, rest: Iterator[tuple[int, str]], separator: 
     raise LineError(number, "a quotation mark is not closed")
 
 
-def _separator(lines: list[str]) -> str:
-    """The most trusted separator that leaves no numbers run together, or else the best one."""
-    scores = {}
-    for separator in (*_SEPARATORS, SPACES):
-        rows = [_split(line[:4000], separator)[:_SAMPLE_CELLS] for line in lines]
-        divided = [row for row in rows if len(row) > 1]
-        if separator != SPACES and not divided:
-            continue
-        cells = [cell for row in (rows if separator == SPACES else divided) for cell in row]
-        numbers = sum(bool(marks_that_fit(cell)) for cell in cells)
-        run_together = sum(map(_holds_several_numbers, cells))
-        if numbers and not run_together and 2 * len(divided) > len(rows):
-            return separator
-        scores[separator] = numbers - 2 * run_together
-    return max(scores, key=scores.__getitem__)
-
-
 def _commas_may_be_decimal(lines: Iterable[str]) -> bool:
     """Whether spaces could separate as well: ``Item 1,5`` is Item and 1.5, or Item 1 and 5."""
     rows = (re.sub(r'"[^"]*"', "text", line).split() for line in lines if "," in line)
     return all(len(row) > 1 and all(marks_that_fit(c) for c in row if "," in c) for row in rows)
 
 
-def _holds_several_numbers(cell: str) -> bool:
+def _worth(cell: str) -> int:
+    """1 for a number, −2 for numbers that have run together, and 0 for text."""
+    if marks_that_fit(cell):
+        return 1
     pieces = re.findall(r"[^\s;,]+", cell)
-    return len(pieces) > 1 and not marks_that_fit(cell) and all(map(marks_that_fit, pieces))
+    return -2 if len(pieces) > 1 and all(map(marks_that_fit, pieces)) else 0
 
 
 def _literal_rows(text: str) -> list[tuple[int, str]]:

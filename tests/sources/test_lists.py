@@ -46,6 +46,7 @@ def rows(pattern):
         "".join(reversed(CLEAN.splitlines(keepends=True))),
         *map(rows, ["{},{}", "{}\t{}", "{}|{}", "{} {}", " {} ; {} ", "{}, {}", '"{}","{}"']),
         *map(rows, ["{};{};a comment, here", "{};{};", "{1};{0}", "7,{},{}", "./{};{}"]),
+        *map(rows, ["{} {};", "{},{};", "{}\t{} ;"]),
         "path;label\n" + CLEAN,
         "Datei;Wer\n" + CLEAN,
         "sep=;\n# our club\nMembers\n\nFile name;Person\n" + CLEAN + "Total;3\n",
@@ -127,3 +128,11 @@ def test_any_text_gives_named_photos_or_one_line(folder, text):
         except InputError as error:
             assert str(error).startswith(str(path))
             assert "\n" not in str(error)
+
+
+def test_a_bare_path_may_hold_a_separator(tmp_path):
+    names = ["King, Ada.jpg", "Li, Bo 2.jpg"]
+    for name in names:
+        (tmp_path / name).touch()
+    queries = find_queries(save(tmp_path, "\n".join([*names, "not here.jpg"]))).photos
+    assert [photo.example for photo in queries] == [*names, "not here.jpg"]

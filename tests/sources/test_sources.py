@@ -1,12 +1,13 @@
 """Folders and single files as SOURCE and QUERY. Covers `folders` too."""
 
 import os
+import re
 
 import pytest
 
 from eigenfaces.decoding import formats
 from eigenfaces.decoding.decode import decode
-from eigenfaces.errors import InputError
+from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.sources.listing import find_photos, find_queries
 
 IMAGE = b"P5 1 1 255 x"
@@ -86,7 +87,8 @@ def test_damaged_files_do_not_make_a_layout_unclear(tmp_path):
     [("gone", "no such file"), ("", "no images"), ("a.zip", "unpack"), ("a.txt", "nor a list")],
 )
 def test_a_source_without_photos_is_explained(tmp_path, name, cause):
-    make(tmp_path, "a.zip", "a.txt", content=b"words")
+    make(tmp_path, "a.txt", content=b"words")
+    make(tmp_path, "a.zip", content=b"PK\3\4")
     with pytest.raises(InputError, match=cause):
         find_photos(tmp_path / name)
 
@@ -134,3 +136,28 @@ def test_each_protocol_is_read_line_for_line(shared):
         expected = [(os.path.join(path.parent, written), label) for written, label in lines]
         assert sorted(photo[:2] for photo in find_photos(path).photos) == sorted(expected)
         assert [photo.path for photo in find_queries(path).photos] == [p for p, _ in expected]
+
+
+def test_the_bins_and_snapshots_of_a_nas_pass_in_silence(tmp_path):
+    bins = "#recycle", "@Recycle", "@Recently-Snapshot", "#snapshot"
+    make(tmp_path, "ada/1.jpg", "bo/1.jpg", *(f"{name}/ada/old.jpg" for name in bins))
+    assert found(tmp_path) == ([("ada", "ada/1.jpg"), ("bo", "bo/1.jpg")], {})
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("clip.mov", b"\0\0\0\x14ftypqt  \xff\xfe", "a video.*eigenfaces watch"),
+        ("1.ARW", b"II*\0\x08\0\0\0", "RAW.*JPEG"),
+        ("list.xlsx", b"PK\3\4\x14\0", "a workbook.*CSV"),
+    ],
+)
+def test_another_kind_of_file_is_named_for_what_it_is(tmp_path, name, content, reason):
+    make(tmp_path, "ada/1.jpg", "bo/1.jpg")
+    make(tmp_path, f"ada/{name}", content=content)
+    assert re.search(reason, found(tmp_path)[1][f"ada/{name}"])
+    with pytest.raises(InputError, match=reason):
+        find_photos(tmp_path / "ada" / name, name="ada")
+    (query,) = find_queries(tmp_path / "ada" / name).photos
+    with pytest.raises(UnreadableImageError, match=reason):
+        decode(query.path)

@@ -158,7 +158,11 @@ def test_small_files_that_look_like_something_else(read, content, values):
         ("[1,5 2,5; 3,5 4,5]", "line 1: between brackets"),
         ("[[1 2 ... 8 9]\n [1 2 ... 8 9]]", "line 1: '...'"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5", "Matrix Market"),
+        ("name,x,y\nada,1.1,2\nbo,2.2,5\n,3.3,7", "line 4: this row is the sum"),
         (b"PK\x03\x04rest", "workbook"),
+        (b"\0\0\0\x18ftypmp42\xff\xfe", "a video, not a matrix"),
+        (b"\x89PNG\r\n\x1a\n", "an image, not a matrix"),
+        (bytes(range(256)), "a binary file"),
         (b"caf\xe9,1\n", "line 1: not UTF-8"),
         (npy(np.eye(3))[:-8], "cut short"),
         (npy(np.array([{}])), "not numbers"),
@@ -303,3 +307,11 @@ def test_any_text_gives_finite_numbers_or_one_line(read, text, header):
     else:
         assert table.values.size and np.isfinite(table.values).all()
         assert all(len(cells) == len(table.values) for _, cells in table.labels)
+
+
+@pytest.mark.parametrize("header", ["", "x,y\n"])
+def test_a_last_row_that_is_a_sum_is_never_read_in_silence(read, header):
+    table = read(header + "1.14,2\n2.23,5\n10,1\n13.4,8")
+    assert len(table.values) == 4
+    assert "is the sum of the rows above" in table.remarks[-1]
+    assert not any("sum" in remark for remark in read(header + "1.1,2\n2.2,5\n3.3,8").remarks)
