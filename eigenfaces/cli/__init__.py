@@ -17,6 +17,7 @@ COMMANDS = {
     "show": "draw the mean face, the eigenfaces and the variance curve",
     "reconstruct": "draw a face rebuilt from more and more eigenfaces",
     "info": "check a model file and say what it holds",
+    "photos": "list the photos that a model learned",
     "add": "add photos or people to a model",
     "remove": "remove people, or single photos, from a model",
     "rename": "rename a person, or merge two",
@@ -49,6 +50,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _run(arguments)
     # Idle OpenBLAS threads spin for 2**28 cycles, on the cores that are reading the photos.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    os.environ.pop("MPLBACKEND", None)  # a notebook's may not be installed, and we open no window
+    # Once glibc has freed so large a block, it reuses each batch's memory instead of handing it
+    # back to the system. That is 7% of `train` on ORL.
+    bytes(24 << 20)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # any name on any terminal

@@ -26,6 +26,8 @@ def write_state(state: State, path: FilePath) -> None:
         "settings": asdict(state.settings),
         "names": gallery.names,
         "examples": gallery.examples,
+        "added": gallery.added,
+        "lanczos": bool(matcher and matcher.space.lanczos),
         "threshold": None if math.isinf(state.threshold) else state.threshold,
         "verify_threshold": state.verify_threshold,
         "estimate": asdict(state.estimate),
@@ -59,13 +61,15 @@ def _parse(archive: Archive) -> State:
     crops: Callable[[], np.ndarray] | None = None
     if "crops" in archive:
         crops = partial(_read_crops, archive, (len(names), *(settings.size or ())[::-1]))
-    gallery = Gallery(names, [str(example) for example in header["examples"]], crops)
+    examples = [str(example) for example in header["examples"]]
+    gallery = Gallery(names, examples, crops, header.get("added", [None] * len(names)))
     if not names:
         return State(settings, gallery)
 
     space = Subspace(
         **{name: archive[name] for name in _SPACE_ARRAYS},
         total_variance=float(header["total_variance"]),
+        lanczos=bool(header.get("lanczos")),
     )
     kind = METHODS[settings.method].matcher
     if kind.SAVED_AS:
