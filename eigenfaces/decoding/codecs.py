@@ -151,12 +151,13 @@ def _read_deep(file: BinaryIO) -> np.ndarray:
     import cv2
 
     file.seek(0)
+    log: Any = getattr(cv2.utils, "logging", cv2)  # where OpenCV 4.10 has it
     with _opencv_log_lock:  # OpenCV would print a line for each tag that it does not know
-        level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        level = log.setLogLevel(0)
         try:
             values = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)
         finally:
-            cv2.utils.logging.setLogLevel(level)
+            log.setLogLevel(level)
     if values is None:
         raise UnusableImage("damaged, cut short, or of a rare kind; save it as PNG")
     return values if values.ndim == 2 else values[..., [2, 1, 0, 3][: values.shape[2]]]

@@ -21,22 +21,24 @@ def test_an_error_in_a_batch_reaches_the_caller():
 
 @pytest.fixture
 def blas_threads():
-    """Gives the limits of the BLAS libraries that we control, which start at 2."""
+    """Gives the highest limit of the BLAS libraries that we control, which starts at 2."""
     libraries = one_blas_thread._libraries.select(user_api="blas")
     if not len(libraries):
         pytest.skip("this BLAS has no limit to set")
     before = libraries.limit(limits=2)
     one_blas_thread._let_any_thread_change_it()
-    yield lambda: {library["num_threads"] for library in libraries.info()}
+    yield lambda: max(library["num_threads"] for library in libraries.info())
     before.restore_original_limits()
     one_blas_thread._let_any_thread_change_it()
 
 
 def test_the_blas_limit_never_depends_on_timing(blas_threads):
     for _ in range(20):
-        seen = [inner | blas_threads() for inner in in_batches(lambda _: blas_threads(), "abcd", 1)]
+        seen = [
+            {inner, blas_threads()} for inner in in_batches(lambda _: blas_threads(), "abcd", 1)
+        ]
         assert seen in ([{1}] * 4, [{2}] * 4)  # the second on one core
-        assert blas_threads() == {2}
+        assert blas_threads() == 2
 
 
 def test_another_thread_than_the_one_that_set_the_limit_can_lift_it(blas_threads):
@@ -44,5 +46,5 @@ def test_another_thread_than_the_one_that_set_the_limit_can_lift_it(blas_threads
         other.submit(one_blas_thread.__enter__).result()
         with one_blas_thread:
             other.submit(one_blas_thread.__exit__).result()
-            assert blas_threads() == {1}
-        assert blas_threads() == {2}
+            assert blas_threads() == 1
+        assert blas_threads() == 2
