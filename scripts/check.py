@@ -3,6 +3,7 @@
 Other arguments go to pytest, for example:
 
     python3 scripts/check.py -k eigh
+    python3 scripts/check.py --lowest
 """
 
 import argparse
@@ -10,6 +11,9 @@ import subprocess
 import sys
 
 import environment
+
+# From photos to names, by the library and by the commands.
+MAIN_JOB = [f"tests/{part}" for part in ("decoding", "faces", "storage", "cli", "test_model.py")]
 
 
 def main() -> int:
@@ -23,16 +27,20 @@ def main() -> int:
         action="store_true",
         help="fail, rather than skip, a test that lacks its data or a browser",
     )
+    parser.add_argument(
+        "--lowest",
+        action="store_true",
+        help="test only the main job, without extras and on the lowest declared versions",
+    )
     options, for_pytest = parser.parse_known_args()
     if options.require_all:
         for_pytest.append("--require-all")
-    programs = environment.prepare("dev")
-    checks = [
-        ["ruff", "check"],
-        ["ruff", "format", "--check"],
-        ["mypy"],
-        ["pytest", "--numprocesses", "2", "--dist", "loadfile", *for_pytest],
-    ]
+    pytest = ["pytest", "--numprocesses", "2", "--dist", "loadfile", *for_pytest]
+    if options.lowest:
+        programs, checks = environment.prepare_lowest(), [[*pytest, *MAIN_JOB]]
+    else:
+        programs = environment.prepare("dev")
+        checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], pytest]
     failed = []
     for check in checks:
         print(f"\n$ {' '.join(check)}", flush=True)

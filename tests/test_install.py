@@ -53,6 +53,7 @@ class Installation:
         self.package = Path(paths["purelib"], "eigenfaces")
         self.variables = os.environ | {
             "PYTHONPATH": "",
+            "MPLBACKEND": "module://matplotlib_inline.backend_inline",  # as a notebook sets it
             "XDG_CACHE_HOME": str(folder / "cache"),
             "MPLCONFIGDIR": matplotlib.get_cachedir(),
         }
@@ -114,6 +115,6 @@ def test_the_classic_method_works_on_generated_pictures(installed, tmp_path):
     check_commands(installed, faces, query, "bo", tmp_path, "--method", "classic")
 
 
-def test_the_default_method_works_on_faces(installed, shared, tmp_path):
-    source = shared / "protocols/orl-household/train.csv"
-    check_commands(installed, source, shared / "data/orl/s2/7.pgm", "s2", tmp_path)
+def test_the_default_method_works_on_faces(installed, protocol_list, orl_folder, tmp_path):
+    source = protocol_list("orl-household", "train")
+    check_commands(installed, source, orl_folder / "s2/7.pgm", "s2", tmp_path)
