@@ -1,18 +1,21 @@
-"""The two ways to get a frame's faces: search all of it, or look where they were a moment ago."""
+"""The two ways to get a frame's faces: search for them, or look where they were a moment ago."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from eigenfaces.decoding.decode import Picture
 from eigenfaces.faces.align import Pose
-from eigenfaces.faces.crops import cut
-from eigenfaces.faces.framing import Crop
+from eigenfaces.faces.crops import _whole_frames
+from eigenfaces.faces.framing import Box, Crop
 from eigenfaces.faces.portrait import portrait
 from eigenfaces.faces.proposals import Proposal
 from eigenfaces.faces.search import Sighting, _box, _examine, find_faces
 from eigenfaces.methods import METHODS
+from eigenfaces.recognition.identify import _judge
+from eigenfaces.records import Face
 from eigenfaces.settings import Settings
 from eigenfaces.training.state import State
 
@@ -24,40 +27,52 @@ class Glimpse(NamedTuple):
 
     pose: Pose
     crop: Crop  # as the model cuts it
+    face: Face  # judged as a photo
     appearance: np.ndarray  # a unit vector, whatever the model, for telling people apart
 
-    def overlaps(self, other: "Glimpse") -> bool:
-        (centre, axis), (other_centre, other_axis) = self.pose, other.pose
-        return abs(centre - other_centre) < 0.9 * max(abs(axis), abs(other_axis))
+
+def overlap(a: Pose, b: Pose) -> bool:
+    return abs(a.centre - b.centre) < 0.9 * max(abs(a.axis), abs(b.axis))
 
 
-def search(state: State, picture: Picture, min_face: int | None) -> list[Glimpse]:
-    """Every face of the frame."""
-    if not state.framing.detect:
-        return _whole(state, picture)
-    [faces] = find_faces([picture], True, min_face)
-    return [_glimpse(state, picture, face) for face in faces if face.passed]
+@dataclass(frozen=True)
+class Follower:
+    """To a model that takes whole images, the frame is the one face."""
 
+    state: State
+    threshold: float | None
+    min_face: int | None
 
-def follow(state: State, picture: Picture, poses: Sequence[Pose]) -> list[Glimpse | None]:
-    """For each pose, the face that is near it now, if any."""
-    if not state.framing.detect:
-        return [None] * len(poses)
-    faces = _examine([(picture.pixels, Proposal(pose, _STILL_A_FACE)) for pose in poses])
-    return [_glimpse(state, picture, face) if face.passed else None for face in faces]
+    def search(self, picture: Picture, regions: Sequence[Box]) -> list[Pose]:
+        """The faces in these parts of the picture's pixels."""
+        if not self.state.framing.detect:
+            return [Pose(0, 1)]
+        min_face = self.min_face or max(min(picture.pixels.shape) // 40, 24)
+        parts = [picture.pixels[y : y + height, x : x + width] for x, y, width, height in regions]
+        found = find_faces([Picture(part, part.shape[::-1]) for part in parts], True, min_face)
+        return [
+            Pose(face.pose.centre + complex(x, y), face.pose.axis)
+            for (x, y, _, _), faces in zip(regions, found, strict=True)
+            for face in faces
+            if face.passed
+        ]
 
+    def follow(self, picture: Picture, poses: Sequence[Pose]) -> list[Glimpse | None]:
+        """For each pose, the face that is near it now, if any."""
+        if not self.state.framing.detect:
+            [[crop]] = _whole_frames([picture], self.state.framing.size)
+            return [None if crop.is_blank else self._glimpse(p, crop, crop.pixels) for p in poses]
+        faces = _examine([(picture.pixels, Proposal(pose, _STILL_A_FACE)) for pose in poses])
+        return [self._cut(picture, face) if face.passed else None for face in faces]
 
-def _glimpse(state: State, picture: Picture, face: Sighting) -> Glimpse:
-    crop = Crop(portrait(face.patch, face.pose, face.yaw, state.framing), _box(face.pose, picture))
-    usual = portrait(face.patch, face.pose, face.yaw, Settings().framing())
-    return Glimpse(face.pose, crop, _appearance(usual))
+    def _cut(self, picture: Picture, face: Sighting) -> Glimpse:
+        crop = Crop(
+            portrait(face.patch, face.pose, face.yaw, self.state.framing), _box(face.pose, picture)
+        )
+        usual = portrait(face.patch, face.pose, face.yaw, Settings().framing())
+        return self._glimpse(face.pose, crop, usual)
 
-
-def _whole(state: State, picture: Picture) -> list[Glimpse]:
-    [[crop]] = cut([picture.pixels], state.framing)  # type: ignore
-    return [] if crop.is_blank else [Glimpse(Pose(0, 1), crop, _appearance(crop.pixels))]
-
-
-def _appearance(crop: np.ndarray) -> np.ndarray:
-    vector = METHODS["robust"].vectors(crop[None])[0].astype(np.float32)
-    return vector / (np.linalg.norm(vector) + 1e-9)
+    def _glimpse(self, pose: Pose, crop: Crop, usual: np.ndarray) -> Glimpse:
+        vector = METHODS["robust"].vectors(usual[None])[0].astype(np.float32)
+        [record] = _judge(self.state, [crop], 3, self.threshold)
+        return Glimpse(pose, crop, Face("<frame>", **record), vector / np.linalg.norm(vector))

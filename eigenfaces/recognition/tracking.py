@@ -8,20 +8,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.decoding.decode import ImageInput, Picture, decode, describe
+from eigenfaces.decoding.decode import ImageInput, Picture, decode
 from eigenfaces.errors import InputError
+from eigenfaces.faces.align import Pose
 from eigenfaces.faces.framing import Box, Crop
-from eigenfaces.recognition.following import Glimpse, follow, search
-from eigenfaces.recognition.identify import _judge
+from eigenfaces.recognition.following import Follower, Glimpse, overlap
+from eigenfaces.recognition.motion import Motion
 from eigenfaces.recognition.visits import Tally, Visit
 from eigenfaces.records import Face
 from eigenfaces.training.state import State
 
-SEARCH_EVERY = 0.4  # seconds
-LONGEST_ABSENCE = 1.5  # seconds for which a face may be hidden or turned away within one visit
-SHORTEST_VISIT = 0.1  # seconds; what is seen for less was a flaw in a frame or two
+# In seconds:
+SEARCH_EVERY = 0.4  # where the picture has changed
+SEARCH_ALL_EVERY = 5.0
+LONGEST_ABSENCE = 1.5  # for which a face may be hidden or turned away within one visit
+SHORTEST_VISIT = 0.1  # what is seen for less, and in under three frames, was a flaw in them
+_MEMORY = 3.0  # over which a visit's appearance is averaged
+
 SAME_PERSON = 0.7  # the cosine between a face's appearance and its visit's
-_MEMORY = 3.0  # seconds, over which a visit's appearance is averaged
 _MOST_KEPT = 24  # frames, to look back through
 _MOST_ENDED = 1000  # visits that wait to be collected
 _FRAME_SIDE = 1080  # frames are reduced while their shorter side stays this long
@@ -46,7 +50,6 @@ class _Moment(NamedTuple):
     seconds: float
     length: float  # since the frame before
     picture: Picture
-    label: str
 
 
 class _Track:
@@ -54,36 +57,42 @@ class _Track:
 
     def __init__(self, number: int, glimpse: Glimpse) -> None:
         self.id, self.latest, self.tally = number, glimpse, Tally()
-        self.start, self.end, self.seen_for = math.inf, -math.inf, 0.0
+        self.start, self.end, self.frames, self.seen_for = math.inf, -math.inf, 0, 0.0
         self._appearance = glimpse.appearance
 
     def likeness(self, glimpse: Glimpse) -> float:
         return float(glimpse.appearance @ self._appearance / np.linalg.norm(self._appearance))
 
-    def add(self, glimpse: Glimpse, face: Face, moment: _Moment) -> None:
+    def shows(self, glimpse: Glimpse) -> bool:
+        """Whether this is the visit's person. Where both have a name, the names know best."""
+        if self.tally.name and glimpse.face.name:
+            return self.tally.name == glimpse.face.name
+        return self.likeness(glimpse) >= SAME_PERSON
+
+    def add(self, glimpse: Glimpse, moment: _Moment) -> None:
         """Frames may come in any order."""
-        self.tally.add(face)
+        self.tally.add(glimpse.face)
         if moment.seconds >= self.end:
             self.latest, self.end = glimpse, moment.seconds
         self.start = min(self.start, moment.seconds)
+        self.frames += 1
         self.seen_for += moment.length
-        weight = min(max(moment.length / _MEMORY, 1 / self.tally.frames), 0.5)
+        weight = min(max(moment.length / _MEMORY, 1 / self.frames), 0.5)
         self._appearance = self._appearance + weight * (glimpse.appearance - self._appearance)
 
     @property
     def is_visit(self) -> bool:
-        return self.seen_for >= SHORTEST_VISIT or self.tally.frames >= 3
+        return self.seen_for >= SHORTEST_VISIT or self.frames >= 3
 
     def in_view(self) -> InView:
-        _, crop, appearance = self.latest
+        crop = self.latest.crop
         assert crop.box
         face = replace(self.tally.steady_face(), box=crop.box)
-        return InView(self.id, self.tally.frames, crop.box, crop, face, appearance)
+        return InView(self.id, self.frames, crop.box, crop, face, self.latest.appearance)
 
     def visit(self) -> Visit:
-        tally = self.tally
         start, end = round(self.start, 3), round(self.end, 3)
-        return Visit(tally.name, start, end, tally.frames, tally.distance)
+        return Visit(self.tally.name, start, end, self.frames, self.tally.distance)
 
 
 class Tracker:
@@ -92,38 +101,44 @@ class Tracker:
     def __init__(
         self, state: State, threshold: float | None = None, min_face: int | None = None
     ) -> None:
-        self._state, self._threshold, self._min_face = state, threshold, min_face
+        self._follower, self._motion = Follower(state, threshold, min_face), Motion()
         self._tracks: list[_Track] = []
         self._ids = count(1)
         self._ended: deque[Visit] = deque(maxlen=_MOST_ENDED)
         self._unsearched: deque[_Moment] = deque(maxlen=_MOST_KEPT)
-        self._now = self._searched_at = -math.inf
+        self._now = self._next_search = self._next_search_of_all = -math.inf
 
     def see(self, image: ImageInput, seconds: float) -> list[InView]:
         """The faces of the next frame, the oldest visit first. A face shows from its third frame,
         or sooner if frames are few."""
         if not (math.isfinite(seconds) and seconds >= self._now):
             raise InputError(f"a frame's time must not go back: {seconds} follows {self._now}")
-        picture = decode(image, shortest_side=None if self._min_face else _FRAME_SIDE)
-        length = seconds - self._now if self._now > -math.inf else 0
-        moment = _Moment(seconds, length, picture, describe(image))
+        picture = decode(image, shortest_side=None if self._follower.min_face else _FRAME_SIDE)
+        moment = _Moment(seconds, seconds - self._now if self._now > -math.inf else 0, picture)
 
         seen = self._followed(picture)
         lost = any(track.end == self._now and track not in seen for track in self._tracks)
-        if lost or seconds - self._searched_at >= SEARCH_EVERY:
-            for track, glimpse in self._found(picture, seen).items():
-                self._look_back(track, glimpse)
-                seen[track] = glimpse
-            self._searched_at = seconds
+        if lost or seconds >= self._next_search:
+            seen |= self._found(moment, seen)
+            self._next_search = seconds + SEARCH_EVERY
             self._unsearched.clear()
         else:
             self._unsearched.append(moment)
         for track, glimpse in seen.items():
-            self._count(track, glimpse, moment)
+            track.add(glimpse, moment)
 
         self._now = seconds
         self._end([track for track in self._tracks if seconds - track.end > LONGEST_ABSENCE])
         return [track.in_view() for track in self._tracks if track in seen and track.is_visit]
+
+    def use(self, state: State) -> None:
+        """Go on with a changed model: visits keep their ids, and are judged afresh."""
+        if state.framing.detect != self._follower.state.framing.detect:
+            self._end(list(self._tracks))
+            self._motion = Motion()
+        self._follower = replace(self._follower, state=state)
+        for track in self._tracks:
+            track.tally = Tally()
 
     def ended(self) -> list[Visit]:
         """The visits that have ended since the last call."""
@@ -135,34 +150,38 @@ class Tracker:
         return self.ended()
 
     def _followed(self, picture: Picture) -> dict[_Track, Glimpse]:
-        glimpses = follow(self._state, picture, [track.latest.pose for track in self._tracks])
+        glimpses = self._follower.follow(picture, [track.latest.pose for track in self._tracks])
         pairs = zip(self._tracks, glimpses, strict=True)
         return _paired([(track, glimpse) for track, glimpse in pairs if glimpse])
 
-    def _found(self, picture: Picture, seen: dict[_Track, Glimpse]) -> dict[_Track, Glimpse]:
+    def _found(self, moment: _Moment, seen: dict[_Track, Glimpse]) -> dict[_Track, Glimpse]:
         """The faces that were not followed here: each resumes a visit, or begins one."""
-        faces = search(self._state, picture, self._min_face)
-        faces = [face for face in faces if not any(map(face.overlaps, seen.values()))]
+        everywhere = moment.seconds >= self._next_search_of_all
+        if everywhere:
+            self._next_search_of_all = moment.seconds + SEARCH_ALL_EVERY
+        regions = self._motion.regions(moment.picture.pixels, everywhere)
+        poses = self._follower.search(moment.picture, regions)
+        poses = [pose for pose in poses if _is_free(pose, seen)]
+        faces = list(filter(None, self._follower.follow(moment.picture, poses)))
+
         missing = [track for track in self._tracks if track not in seen]
         found = _paired([(track, face) for track in missing for face in faces])
         for face in faces:
-            if not any(map(face.overlaps, found.values())):
+            if _is_free(face.pose, seen | found):
                 self._tracks.append(track := _Track(next(self._ids), face))
                 found[track] = face
+        for track, face in found.items():
+            self._look_back(track, face)
         return found
 
     def _look_back(self, track: _Track, glimpse: Glimpse) -> None:
         """A face that a search finds came at some time since the last: follow it back to then."""
         missed = [moment for moment in self._unsearched if moment.seconds > track.end]
         for moment in reversed(missed):
-            [earlier] = follow(self._state, moment.picture, [glimpse.pose])
-            if earlier is None or track.likeness(earlier) < SAME_PERSON:
+            [earlier] = self._follower.follow(moment.picture, [glimpse.pose])
+            if earlier is None or not track.shows(earlier):
                 return
-            self._count(track, glimpse := earlier, moment)
-
-    def _count(self, track: _Track, glimpse: Glimpse, moment: _Moment) -> None:
-        [record] = _judge(self._state, [glimpse.crop], 3, self._threshold)
-        track.add(glimpse, Face(moment.label, **record), moment)
+            track.add(glimpse := earlier, moment)
 
     def _end(self, tracks: list[_Track]) -> None:
         for track in tracks:
@@ -175,7 +194,10 @@ def _paired(pairs: list[tuple[_Track, Glimpse]]) -> dict[_Track, Glimpse]:
     """The pairs that show one person, the most alike first, with no visit or place taken twice."""
     paired: dict[_Track, Glimpse] = {}
     for track, glimpse in sorted(pairs, key=lambda pair: -pair[0].likeness(pair[1])):
-        is_free = track not in paired and not any(map(glimpse.overlaps, paired.values()))
-        if is_free and track.likeness(glimpse) >= SAME_PERSON:
+        if track not in paired and _is_free(glimpse.pose, paired) and track.shows(glimpse):
             paired[track] = glimpse
     return paired
+
+
+def _is_free(place: Pose, taken: dict[_Track, Glimpse]) -> bool:
+    return not any(overlap(place, glimpse.pose) for glimpse in taken.values())

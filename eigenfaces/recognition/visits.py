@@ -55,7 +55,8 @@ class Tally:
 
     @property
     def distance(self) -> float | None:
-        return None if self._last.distance is None else self._distances / self.frames
+        is_measured = self.frames and self._last.distance is not None
+        return self._distances / self.frames if is_measured else None
 
     def steady_face(self) -> Face:
         """The verdict to show for now, as the record of the latest frame that agrees with it."""
