@@ -14,11 +14,15 @@ from eigenfaces.errors import (
 
 if TYPE_CHECKING:
     from eigenfaces import linalg
+    from eigenfaces.albums.annotation import annotate
+    from eigenfaces.albums.sorting import sort_into
     from eigenfaces.estimators.classifier import FaceClassifier
     from eigenfaces.estimators.pca import PCA
     from eigenfaces.evaluation.records import Evaluation
     from eigenfaces.evaluation.run import evaluate
+    from eigenfaces.lesson.run import Lesson, explain
     from eigenfaces.model import Model, editing, load, train
+    from eigenfaces.recognition.visits import Visit
     from eigenfaces.records import Candidate, Face, Verification
     from eigenfaces.storage.opencv.exchange import export_opencv, import_opencv
     from eigenfaces.training.intake import Intake
@@ -33,28 +37,37 @@ __all__ = [
     "FaceClassifier",
     "InputError",
     "Intake",
+    "Lesson",
     "Model",
     "ModelFileError",
     "NoUsablePhotoError",
     "UnreadableImageError",
     "Verification",
+    "Visit",
+    "annotate",
     "editing",
     "evaluate",
+    "explain",
     "export_opencv",
     "import_opencv",
     "linalg",
     "load",
+    "sort_into",
     "train",
 ]
 
 # Imported on first use, so that a command pays only for what it runs.
 _MODULES = {
+    "albums.annotation": ("annotate",),
+    "albums.sorting": ("sort_into",),
     "estimators.classifier": ("FaceClassifier",),
     "estimators.pca": ("PCA",),
     "evaluation.records": ("Evaluation",),
     "evaluation.run": ("evaluate",),
+    "lesson.run": ("Lesson", "explain"),
     "model": ("Model", "editing", "load", "train"),
     "storage.opencv.exchange": ("export_opencv", "import_opencv"),
+    "recognition.visits": ("Visit",),
     "records": ("Candidate", "Face", "Verification"),
     "training.intake": ("Intake",),
 }

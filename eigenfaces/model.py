@@ -125,6 +125,8 @@ class Model:
         """
         from eigenfaces.recognition.watch import watch
 
+        _check_threshold(options.get("threshold"))
+        _check_min_face(options.get("min_face"))
         return watch(self.state, video, **options)
 
     def crops(self, image: ImageInput, *, min_face: int | None = None) -> list[Crop]:

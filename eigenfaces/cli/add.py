@@ -6,6 +6,7 @@ else a clearly prominent one; --face chooses. A new MODEL starts empty.
 example:
   eigenfaces add team.model new.jpg other.jpg --name zoe
   eigenfaces add team.model party.jpg --name zoe --face 2
+  eigenfaces add team.model clip.mp4 --name zoe
   eigenfaces add team.model faces/
 """
 
@@ -23,7 +24,9 @@ from eigenfaces.model import editing
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="the model to change")
-    parser.add_argument("sources", nargs="+", metavar="SOURCE", help=f"a photo, {SOURCE_HELP}")
+    parser.add_argument(
+        "sources", nargs="+", metavar="SOURCE", help=f"a photo, a video, {SOURCE_HELP}"
+    )
     add_naming_options(parser)
     parser.add_argument(
         "--face",

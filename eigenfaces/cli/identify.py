@@ -6,29 +6,32 @@ threshold, and is "unknown" otherwise.
 example:
   eigenfaces identify team.model new.jpg --plot why.png
   eigenfaces identify team.model faces/ --json
+  eigenfaces identify team.model holiday/ --sort-into people/ --csv holiday.csv
 """
 
 import argparse
 import sys
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import nullcontext
+from itertools import chain
 
 from eigenfaces.cli.components import non_negative, positive_integer
-from eigenfaces.cli.output import counted, print_json, print_table, remark
+from eigenfaces.cli.face_table import print_faces, remark_on_who_was_seen
+from eigenfaces.cli.output import counted, print_json, remark
 from eigenfaces.cli.progress import progress_bars
-from eigenfaces.cli.reports import remark_on_skipped
-from eigenfaces.errors import InputError
+from eigenfaces.cli.queries import QUERY_HELP, images_of, remark_on_unreadable
+from eigenfaces.cli.skipped import add_skipped_option
 from eigenfaces.model import Model, load
-from eigenfaces.recognition.wording import distance_text, explain, legend
+from eigenfaces.recognition.wording import legend
 from eigenfaces.records import Face
-from eigenfaces.sources.listing import find_queries
 from eigenfaces.system.parallel import no_progress
+
+CSV_HEADER = ("image", "verdict", "name", "distance", "threshold", "x", "y", "width", "height")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("queries", nargs="+", metavar="QUERY", help="an image, a folder or a list")
+    parser.add_argument("queries", nargs="+", metavar="QUERY", help=QUERY_HELP)
     parser.add_argument(
         "--top",
         type=positive_integer,
@@ -37,6 +40,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="list the N nearest people (default: %(default)s)",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON record for each face")
+    parser.add_argument("--csv", metavar="FILE", help="write a row for each face")
+    parser.add_argument(
+        "--annotate", metavar="FOLDER", help="write copies of the photos with boxes and names"
+    )
+    parser.add_argument(
+        "--sort-into", metavar="FOLDER", help="copy each photo to FOLDER/NAME for each person in it"
+    )
     parser.add_argument(
         "--plot", metavar="PNG", help="draw each face beside its nearest (.png, .pdf or .svg)"
     )
@@ -50,50 +60,48 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--min-face",
         type=positive_integer,
         metavar="PIXELS",
-        help="look for faces down to this width (default: a tenth of the photo's shorter side)",
+        help="look for faces down to this width (default: by the size of the photo)",
     )
+    add_skipped_option(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     model = load(options.model)
-    images, all_found = _images_of(options.queries)
-    if options.plot:
-        from eigenfaces.cli.figures import check_figure_path
-
-        check_figure_path(options.plot, [options.model, *options.queries, *images])
+    folders = [folder for folder in (options.annotate, options.sort_into) if folder]
+    images, all_found = images_of(options.queries, options.list_skipped, folders)
+    _check_outputs(options, folders, [options.model, *options.queries, *images])
     if options.min_face and not model.settings.detect:
         remark("--min-face has no effect: this model takes whole images (see train --detect)")
 
     answers, unreadable = [], []
     for faces in _identify(model, images, options):
-        unreadable += [face for face in faces if face.verdict == "unreadable"]
+        unreadable += [(face.image, face.error) for face in faces if face.error]
         for face in faces if options.json else ():
             print_json(face.to_json())
-        if options.plot or not options.json:
+        if not options.json or options.plot or options.csv or folders:
             answers.append(faces)
-    if len(unreadable) < len(images) and not options.json:
-        _print_faces([face for faces in answers for face in faces], model, options.threshold)
-    for face in unreadable:
-        remark(f"eigenfaces: {face.image}: {face.error}")
-    if options.plot and len(unreadable) < len(images):
-        _plot(model, answers, options)
+    any_read = len(unreadable) < len(images)
+    if any_read:  # before the table, whose reader may leave early
+        _write_outputs(model, answers, options)
+    if any_read and not options.json:
+        _print_answers(model, answers, options.threshold)
+    remark_on_unreadable(unreadable, options.list_skipped)
     return 0 if all_found and not unreadable else 1
 
 
-def _images_of(queries: Sequence[str]) -> tuple[list[str], bool]:
-    """The images, and whether every query gave some. One bad query does not stop the others."""
-    images, skipped, all_found = [], [], True
-    for query in queries:
-        try:
-            listing = find_queries(query)
-        except InputError as error:
-            remark(f"eigenfaces: {error}")
-            all_found = False
-        else:
-            images += [photo.path for photo in listing.photos]
-            skipped += listing.skipped
-    remark_on_skipped(skipped)
-    return images, all_found
+def _check_outputs(options: argparse.Namespace, folders: list[str], inputs: list[str]) -> None:
+    if options.plot:
+        from eigenfaces.cli.figures import check_figure_path
+
+        check_figure_path(options.plot, inputs)
+    if options.csv:
+        from eigenfaces.tables.records import check_records_path
+
+        check_records_path(options.csv, CSV_HEADER, inputs)
+    for folder in folders:
+        from eigenfaces.albums.folders import check_folder
+
+        check_folder(folder)
 
 
 def _identify(model: Model, images: list[str], options: argparse.Namespace) -> Iterator[list[Face]]:
@@ -108,31 +116,39 @@ def _identify(model: Model, images: list[str], options: argparse.Namespace) -> I
             yield faces
 
 
-def _print_faces(faces: list[Face], model: Model, chosen: float | None) -> None:
-    several_faces = len({face.image for face in faces}) < len(faces) and model.settings.detect
-    columns: dict[str, list[str]] = {
-        "image": [face.image for face in faces],
-        "box": [",".join(map(str, face.box or ())) for face in faces] if several_faces else [],
-        "verdict": [face.verdict for face in faces],
-        "name": [face.name or "" for face in faces],
-        "distance": [distance_text(face.distance if face.box else None) for face in faces],
-        "threshold": [distance_text(face.threshold if face.box else None) for face in faces],
-        "why": [explain(face) if not face.error else "" for face in faces],
-        "nearest people": [_nearest(face) if face.box else "" for face in faces],
-    }
-    columns = {title: cells for title, cells in columns.items() if any(cells)}
-    numbers = [index for index, title in enumerate(columns) if title in ("distance", "threshold")]
-    print_table(zip(*columns.values(), strict=True), list(columns), right=numbers)
-
-    if len(faces) > 5:
-        tally = Counter(face.verdict for face in faces).most_common()
-        remark(", ".join(f"{count:,} {verdict}" for verdict, count in tally))
-    for line in legend(faces, model.settings.method, model.threshold if chosen is None else None):
+def _print_answers(model: Model, answers: list[list[Face]], chosen: float | None) -> None:
+    print_faces(answers)
+    remark_on_who_was_seen(answers)
+    calibrated = model.threshold if chosen is None else None
+    for line in legend(chain.from_iterable(answers), model.settings.method, calibrated):
         remark(line)
 
 
-def _nearest(face: Face) -> str:
-    return ", ".join(f"{each.name} {distance_text(each.distance)}" for each in face.candidates)
+def _write_outputs(model: Model, answers: list[list[Face]], options: argparse.Namespace) -> None:
+    if options.csv:
+        from eigenfaces.tables.records import write_records
+
+        write_records(options.csv, CSV_HEADER, map(_csv_row, chain.from_iterable(answers)))
+        remark(f"Wrote {options.csv}")
+    if options.sort_into:
+        from eigenfaces.albums.sorting import sort_into
+
+        with progress_bars() as progress:
+            copies = sort_into(answers, options.sort_into, progress)
+        remark(f"Made {counted(len(copies), 'new copy', 'new copies')} in {options.sort_into}")
+    if options.annotate:
+        from eigenfaces.albums.annotation import annotate
+
+        with progress_bars() as progress:
+            copies = annotate(answers, options.annotate, progress)
+        remark(f"Wrote {counted(len(copies), 'annotated photo')} in {options.annotate}")
+    if options.plot:
+        _plot(model, answers, options)
+
+
+def _csv_row(face: Face) -> tuple:
+    box = face.box or (None,) * 4
+    return face.image, face.verdict, face.name, face.distance, face.threshold, *box
 
 
 def _plot(model: Model, answers: list[list[Face]], options: argparse.Namespace) -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ MOST_LISTED = 10  # more files than this are counted by cause
 
 _ADVICE = {
     NO_FACE: "train --no-detect takes whole images",
-    SEVERAL_FACES: "add it with --face N, counting the lines of `identify`",
+    SEVERAL_FACES: "add it with --face N, as `identify` numbers them",
 }
 _PARTICULARS = r"(?<=the same photo) as .*| \(.*\)|\d[\d,×]* "  # what differs within one cause
 
@@ -60,9 +61,11 @@ def remark_on_intake(intake: "Intake", in_full: bool = False) -> None:
 
 @contextmanager
 def advising() -> Iterator[None]:
-    """When no photo can be used, name the option that helps."""
+    """Around training: a warning is one line, and a refusal names the option that helps."""
     try:
-        yield
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: remark(str(message))
+            yield
     except NoUsablePhotoError as error:
         advice = "".join(_advice(photo.reason) for photo in error.intake.photos[:1])
         raise InputError(f"{error}{advice}") from error

@@ -29,7 +29,13 @@ def with_photos(
     """The gallery with more photos, given as to `Model.add`."""
     old, settings = state.gallery, state.settings
     photos, passed_over = gather(
-        source, labels, name=name, names_from=names_from, file_names=file_names, enrolled=old.people
+        source,
+        labels,
+        name=name,
+        names_from=names_from,
+        file_names=file_names,
+        enrolled=old.people,
+        progress=progress,
     )
     framing = state.framing if settings.size_is_settled else framing_for(photos, settings)
     gallery, intake = read_gallery(

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -11,6 +12,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from eigenfaces.decoding.decode import ImageInput, describe
+from eigenfaces.decoding.formats import head_of, is_video
 from eigenfaces.decoding.streams import runs
 from eigenfaces.errors import (
     NO_FACE,
@@ -24,6 +26,7 @@ from eigenfaces.faces.framing import Box, Crop, Framing
 from eigenfaces.settings import Settings
 from eigenfaces.sources.listing import Skipped, clean_name, find_photos
 from eigenfaces.sources.naming import clean_text
+from eigenfaces.system.files import FilePath
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
 from eigenfaces.training.choice import Group, choose_faces
 from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged, digest  # noqa: F401
@@ -68,6 +71,7 @@ def gather(
     names_from: str = "auto",
     file_names: Sequence[str] | None = None,
     enrolled: Sequence[str] = (),
+    progress: Progress = no_progress,
 ) -> tuple[list[Labelled], list[Skipped]]:
     """The photos of one or more SOURCEs, or images with their `labels` or their one `name`.
 
@@ -82,6 +86,9 @@ def gather(
     are_sources = labels is None and file_names is None and all(map(_is_file, images))
     if are_sources:
         for path in images:
+            if _is_clip(path):
+                photos += _frames(path, name, progress)
+                continue
             listing = find_photos(path, name=name, names_from=names_from)
             photos += [Labelled(*photo) for photo in listing.photos]
             skipped += listing.skipped
@@ -117,6 +124,24 @@ def _labelled(
         for number, (image, label, file) in enumerate(
             zip(images, labels, file_names, strict=True), 1
         )
+    ]
+
+
+def _is_clip(path: FilePath) -> bool:
+    with suppress(OSError):  # which the listing reports
+        return is_video(head_of(path))
+    return False
+
+
+def _frames(clip: FilePath, name: str | None, progress: Progress) -> list[Labelled]:
+    from eigenfaces.recognition.clips import varied_frames
+
+    if name is None:
+        raise InputError(f"{clip}: a video does not say whose it is; give it with --name")
+    file_name = clean_text(os.path.basename(clip))
+    return [
+        Labelled(still.pixels, clean_name(name), f"{file_name}@{still.seconds:.1f}s")
+        for still in varied_frames(clip, progress=progress)
     ]
 
 

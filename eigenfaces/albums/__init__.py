@@ -1,0 +1,1 @@
+"""What is written about an album: sorted copies, annotated copies, and cut-outs of its faces."""

@@ -1,0 +1,42 @@
+"""From the QUERY arguments of a command to its images."""
+
+import os
+from collections.abc import Sequence
+
+from eigenfaces.cli.output import remark
+from eigenfaces.cli.skipped import MOST_LISTED, remark_on_skipped
+from eigenfaces.errors import InputError
+from eigenfaces.sources.listing import find_queries
+
+QUERY_HELP = "an image, a folder or a list"
+
+
+def images_of(
+    queries: Sequence[str], list_skipped: bool, outputs: Sequence[str] = ()
+) -> tuple[list[str], bool]:
+    """The images, and whether every query gave some. One bad query does not stop the others.
+
+    The `outputs` are folders of our own copies, which are left out of a folder that holds them.
+    """
+    images, skipped, all_found = [], [], True
+    for query in queries:
+        try:
+            listing = find_queries(query)
+        except InputError as error:
+            remark(f"eigenfaces: {error}")
+            all_found = False
+            continue
+        below = (os.path.relpath(os.path.realpath(o), os.path.realpath(query)) for o in outputs)
+        ours = tuple(os.path.join(query, path, "") for path in below)
+        images += [photo.path for photo in listing.photos if not photo.path.startswith(ours)]
+        skipped += listing.skipped
+    remark_on_skipped(skipped, list_skipped)
+    return images, all_found
+
+
+def remark_on_unreadable(unreadable: Sequence[tuple[str, str]], list_skipped: bool) -> None:
+    if len(unreadable) > MOST_LISTED:
+        remark_on_skipped(unreadable, list_skipped, "Could not read")
+    else:
+        for path, reason in unreadable:
+            remark(f"eigenfaces: {path}: {reason}")

@@ -1,0 +1,66 @@
+"""Which face `add` learns, of a photo with several or of a video."""
+
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import eigenfaces
+from eigenfaces.errors import SEVERAL_FACES
+from scripts.films import Scene, film, write
+
+
+@pytest.fixture
+def pose(orl, tmp_path, monkeypatch):
+    """Saves a photo of two ORL people side by side, each given with their scale."""
+    monkeypatch.chdir(tmp_path)
+    eigenfaces.train(*orl([1, 2, 3])).save("m")
+
+    def save(path, left, right, photo=6):
+        scene = Image.new("L", (640, 400), 70)
+        for middle, (person, scale) in zip((160, 480), (left, right), strict=True):
+            face = Image.open(orl([person], [photo])[0][0]).resize((92 * scale, 112 * scale))
+            scene.paste(face, (middle - face.width // 2, 200 - face.height // 2))
+        scene.save(path)
+
+    return save
+
+
+def nearest(orl, person):
+    return eigenfaces.load("m").identify(orl([person], [7])[0][0])[0].name
+
+
+def test_of_two_equal_strangers_the_user_chooses(pose, command, orl):
+    pose("pair.png", (5, 2), (6, 2))
+    assert command("add", "m", "pair.png", "--name", "zoe").refused("several faces", "--face N")
+    assert command("add", "m", "pair.png", "--name", "zoe", "--face", 3).refused("only 2")
+    boxes = [face["box"] for face in command("identify", "m", "pair.png", "--json").records]
+    on_the_right = 1 if boxes[0][0] > 320 else 2
+    assert command("add", "m", "pair.png", "--name", "zoe", "--face", on_the_right).status == 0
+    assert (nearest(orl, 5), nearest(orl, 6)) == (None, "zoe")
+    assert command("add", "m", "pair.png", "pair.png", "--name", "z", "--face", 1).refused("one ")
+
+
+def test_a_clearly_prominent_face_is_learned(pose, command, orl):
+    pose("pair.png", (5, 1), (6, 3))
+    assert command("add", "m", "pair.png", "--name", "zoe").status == 0
+    assert (nearest(orl, 5), nearest(orl, 6)) == (None, "zoe")
+
+
+def test_a_skipped_upload_tells_its_name_and_its_faces(pose):
+    pose("pair.png", (5, 2), (6, 2))
+    model, upload = eigenfaces.load("m"), Path("pair.png").read_bytes()
+    assert model.choose_face(upload, "zoe") is None
+    intake = model.add([upload, upload], name="zoe", file_names=["a.png", "b.png"], face=[None, 2])
+    assert intake.skipped == [("a.png", SEVERAL_FACES)]
+    assert intake.photos[0].boxes == [face.box for face in model.identify(upload)]
+    assert [photo.example for photo in model.photos("zoe")] == ["zoe/b.png"]
+
+
+def test_a_clip_gives_a_few_varied_frames(pose, command, orl):
+    write(film([Scene("a", orl([6], [1, 2, 3])[0], 0, 1)], 1, (320, 240)), "clip.mp4")
+    assert command("add", "m", "clip.mp4").refused("--name")
+    assert command("add", "m", "clip.mp4", "--name", "zoe").status == 0
+    labels = [photo.example for photo in eigenfaces.load("m").photos("zoe")]
+    assert 2 <= len(labels) <= 8 and labels[0].startswith("zoe/clip.mp4@0.")
+    assert eigenfaces.load("m").identify(orl([6], [2])[0][0])[0].name == "zoe"
