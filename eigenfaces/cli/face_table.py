@@ -57,7 +57,7 @@ def _layouts(nearest: int) -> Iterator[_Layout]:
         yield _Layout(count)
         if count > _USUAL_NEAREST:  # these were asked for
             yield _Layout(count, why=False)
-    yield _Layout(min(nearest, 1), why=nearest == 0)
+    yield _Layout(0)
     yield _Layout(min(nearest, 1), why=False, image=32)
     yield from (_Layout(0, False, image, 24) for image in range(64, 16, -4))
     yield _Layout(0, False, 16, 16)
