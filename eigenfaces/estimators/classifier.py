@@ -13,6 +13,7 @@ from eigenfaces.errors import InputError
 from eigenfaces.estimators.base import Estimator
 from eigenfaces.model import train
 from eigenfaces.sources.naming import clean_name
+from eigenfaces.training.names import person_key
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -56,8 +57,10 @@ class FaceClassifier(Estimator):
         labels = _labels(y)
         classes = np.unique(labels)
         codes = {clean_name(str(label)): code for code, label in enumerate(classes)}
-        if len(codes) < len(classes):
-            raise InputError("two labels differ only in spaces or accents' encoding; make them one")
+        if len(set(map(person_key, codes))) < len(classes):
+            raise InputError(
+                "two labels differ only in capitals, spaces or encoding; make them one"
+            )
         settings = self.get_params()
         del settings["image_shape"], settings["unknown"]
         model = train(self._images(X), labels, **settings)

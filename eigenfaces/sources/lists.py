@@ -86,7 +86,6 @@ def read_list(path: str, *, labelled: bool) -> tuple[list[Entry], list[int]]:
         entries.append(Entry(row.line, located, written.replace("\\", "/"), label))
     if not entries:
         raise NotAList(path)
-    _check_spellings(entries, path)
     return entries, left_out
 
 
@@ -186,14 +185,3 @@ def _person(label: str) -> str:
     if whole_number := re.fullmatch(r"(\d+)(?:\.0)?", label):  # pandas may write 7 as 7.0
         return unicodedata.normalize("NFKC", whole_number[1])
     return "" if label in _NO_LABEL else label
-
-
-def _check_spellings(entries: list[Entry], path: str) -> None:
-    firsts: dict[str, Entry] = {}
-    for entry in entries:
-        first = firsts.setdefault(entry.label.casefold(), entry)
-        if first.label != entry.label:
-            raise InputError(
-                f"{path}, line {entry.line}: {entry.label} may or may not be the {first.label} of "
-                f"line {first.line}; spell them alike, or let more than capitals tell them apart"
-            )

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 from eigenfaces.decoding.formats import without_image_extension
@@ -94,14 +94,15 @@ def _name_by_layout(photos: Sequence[Parts]) -> list[str]:
 
 
 def _check_for_merged_people(folders: set[Parts]) -> None:
-    namesakes = defaultdict(list)
+    """Folders side by side that differ only in capitals are one person, as typed names are."""
+    firsts: dict[str, Parts] = {}
     for folder in sorted(folders):
-        namesakes[tidy_name(folder[-1]).casefold()].append("/".join(folder))
-    for first, *others in namesakes.values():
-        if others:
+        first = firsts.setdefault(tidy_name(folder[-1]).casefold(), folder)
+        if first[:-1] != folder[:-1]:
             raise UnclearNames(
-                f"{first} and {others[0]} may or may not be one person; say who is who with "
-                "--names-from top-folder (the outer folder), folder (the inner one) or path (both)"
+                f"{'/'.join(first)} and {'/'.join(folder)} may or may not be one person; say who "
+                "is who with --names-from top-folder (the outer folder), folder (the inner one) or "
+                "path (both)"
             )
 
 

@@ -135,6 +135,7 @@ def test_arrays_of_any_layout_are_read_and_never_shared():
         (b"<html>404</html>", "not an image in a known format"),
         (b"\0\0\0\x18ftypmp42" + bytes(99), "a video.*eigenfaces watch"),
         (b"RIFF1234AVI LIST", "a video"),
+        (b"\0\0\0\1\x27\x64\0\x28", "a video"),
         (b"%PDF-1.7", "a PDF"),
         (b"\0\0\0\x18ftypcrx " + bytes(99), "RAW.*export it as a JPEG"),
         (b"II*\0\x10\0\0\0CR\2\0", "RAW"),

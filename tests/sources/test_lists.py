@@ -94,7 +94,6 @@ def test_a_missing_photo_stays_listed_and_other_lines_are_reported(folder):
         (CLEAN + "ada/1.jpg;#N/A", "line 4: no person"),
         (CLEAN + ";bo", "line 4: no path"),
         (CLEAN + 'ada/1.jpg;"bo', "line 4: a quotation mark"),
-        (CLEAN + "ada/1.jpg;ada king", "line 4: .* of line 1"),
         ("ada/1.jpg,King, Ada", "line 1: put the name"),
         ("path,first,last\nada/1.jpg,Ada,King", "line 1: which column"),
         ("gone.jpg;ada", "line 1: gone.jpg is neither"),

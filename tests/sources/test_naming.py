@@ -44,7 +44,7 @@ def test_a_clear_layout_names_its_people(paths, expected):
         "ada/2019/1.jpg|bo/2020/1.jpg",
         "ada/1.jpg|ada/beach/1.jpg",
         "train/ada/1.jpg|test/ada/1.jpg",
-        "Ada/1.jpg|ada/2.jpg",
+        "x/Ada/1.jpg|y/ada/2.jpg",
         "photos/ada.jpg|photos/bo.jpg",
         "set/ada_1.jpg|set/ada_2.jpg|set/bo_1.jpg|set/bo_2.jpg",
         "ada.jpg|bo.jpg|old/cy.jpg",

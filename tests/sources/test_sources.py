@@ -4,7 +4,9 @@ import os
 import re
 
 import pytest
+from PIL import Image
 
+import eigenfaces
 from eigenfaces.decoding import formats
 from eigenfaces.decoding.decode import decode
 from eigenfaces.errors import InputError, UnreadableImageError
@@ -161,3 +163,13 @@ def test_another_kind_of_file_is_named_for_what_it_is(tmp_path, name, content, r
     (query,) = find_queries(tmp_path / "ada" / name).photos
     with pytest.raises(UnreadableImageError, match=reason):
         decode(query.path)
+
+
+def test_folders_and_labels_that_differ_in_capitals_train_one_person(tmp_path, patterns):
+    paths = ["Cy/1.png", "Cy/2.png", "cy/3.png", "bo/1.png", "bo/2.png", "bo/3.png"]
+    make(tmp_path / "faces", *paths)
+    for path, image in zip(paths, patterns([1, 2])[0], strict=True):
+        Image.fromarray(image).save(tmp_path / "faces" / path)
+    (tmp_path / "list.csv").write_text("".join(f"faces/{path};{path[:2]}\n" for path in paths))
+    for source in "faces", "list.csv":
+        assert list(eigenfaces.train(tmp_path / source, method="classic").people) == ["Cy", "bo"]
