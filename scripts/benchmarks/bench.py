@@ -1,15 +1,18 @@
 """What every row works with: the options, lists of photos in a scratch folder, trained models."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from benchmarks import measure, tools
-from benchmarks.measure import RowError, Run, Timing
+from benchmarks.measure import Command, Job, RowError, Run, Timing
 from benchmarks.peers.command import read_list
 from benchmarks.tools import Tool
 
@@ -17,6 +20,8 @@ Photo = tuple[Path, str]  # and its person
 
 QUICK_PHOTOS = 40
 FRAME = (640, 480)
+STEPS = range(-6, 7, 3)  # pixels
+SHIFTS = sorted(product(STEPS, STEPS), key=lambda shift: abs(complex(*shift)))
 
 
 @dataclass
@@ -26,19 +31,23 @@ class Bench:
     repeats: int
     quick: bool
     cap: float
+    dlib: Path | None  # the interpreter that has it
     _models: dict[tuple[str, Path], Path] = field(default_factory=dict)
 
     def in_turns(self, jobs: dict[str, Callable[[], Run]]) -> dict[str, Timing]:
         return measure.in_turns(jobs, self.repeats, rehearse=not self.quick)
 
+    def time_commands(self, commands: Mapping[str, Command], **options: Any) -> dict[str, Timing]:
+        return self.in_turns({name: Job([each], **options) for name, each in commands.items()})
+
     def data_set(self, name: str) -> list[Photo]:
         """Every face of a set, without Yale B's stray files and unlit frames."""
-        paths = sorted(self._public("data", name).glob("*/*"))
+        paths = sorted(self.public("data", name).glob("*/*"))
         faces = [p for p in paths if p.suffix in (".pgm", ".jpg") and "Ambient" not in p.name]
         return [(path, path.parent.name) for path in faces]
 
     def protocol_photos(self, name: str, part: str) -> list[Photo]:
-        source = self._public("protocols", name, f"{part}.csv")
+        source = self.public("protocols", name, f"{part}.csv")
         rows = zip(*read_list(str(source)), strict=True)
         return [((source.parent / path).resolve(), person) for path, person in rows]
 
@@ -53,9 +62,9 @@ class Bench:
     def whole(self, name: str) -> Path:
         return self.listed(name, self.data_set(name))
 
-    def listed(self, name: str, photos: Sequence[Photo], shorten: bool = True) -> Path:
+    def listed(self, name: str, photos: Sequence[Photo]) -> Path:
         """Write the `path;name` list that every tool is given."""
-        kept = photos[:QUICK_PHOTOS] if self.quick and shorten else photos
+        kept = photos[:QUICK_PHOTOS] if self.quick else photos
         path = self.scratch / f"{name}.csv"
         path.write_text("".join(f"{photo};{person}\n" for photo, person in kept), "utf-8")
         return path
@@ -76,9 +85,9 @@ class Bench:
         return tools.accuracy(tool.answers(output), gallery, probes)
 
     def crowd(self) -> tuple[Path, Path]:
-        """One LFW photo each of 1,000 people, and a second one of 50 as a camera-sized JPEG."""
+        """One photo each of 1,000 people, and a second one of 50 as a camera-sized JPEG."""
         photos: dict[str, list[Path]] = defaultdict(list)
-        for path, person in self.data_set("lfw"):
+        for path, person in self.data_set("lfw-test"):
             photos[person].append(path)
         people = sorted(photos, key=lambda person: -len(photos[person]))[:1000]
         frames: list[Photo] = []
@@ -93,7 +102,25 @@ class Bench:
         gallery = [(photos[person][0], person) for person in people]
         return self.listed("crowd", gallery), self.listed("frames", frames)
 
-    def _public(self, *parts: str) -> Path:
+    def shifted_copies(self, total: int) -> Path:
+        """A list of all LFW's photos with the first shift, then all with the next, and so on."""
+        originals = self.data_set("lfw")
+
+        def copy(number: int) -> Photo:
+            turn, index = divmod(number, len(originals))
+            original, person = originals[index]
+            if turn == 0:
+                return original, person
+            path = self.scratch / "copies" / person / f"{number}.jpg"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with Image.open(original) as image:
+                image.rotate(0, translate=SHIFTS[turn]).save(path, quality=85)
+            return path, person
+
+        with ThreadPoolExecutor() as pool:
+            return self.listed(f"copies-{total}", list(pool.map(copy, range(total))))
+
+    def public(self, *parts: str) -> Path:
         path = self.shared.joinpath(*parts)
         if not path.exists():
             raise RowError(f"{path} does not exist; --shared names the folder of the data sets")

@@ -10,40 +10,29 @@ from pathlib import Path
 import psutil
 from threadpoolctl import threadpool_info
 
-PACKAGES = (
-    "eigenfaces",
-    "numpy",
-    "scipy",
-    "numba",
-    "pillow",
-    "opencv-contrib-python-headless",
-    "scikit-learn",
-)
+PACKAGES = ("numpy", "scipy", "numba", "opencv-contrib-python-headless", "scikit-learn")
 
 
 def describe() -> list[str]:
-    for module in "numpy", "scipy.linalg", "cv2":  # each brings a BLAS of its own
-        import_module(module)
+    import_module("numpy")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     memory = psutil.virtual_memory().total / 2**30
     versions = ", ".join(f"{package} {version(package)}" for package in PACKAGES)
-    kernels = sorted(
-        f"{Path(pool['filepath']).parent.stem}: {pool['internal_api']} {pool['version']}, "
-        f"{pool.get('architecture', 'unknown')} kernel, {pool['num_threads']} threads"
+    kernels = {
+        f"{pool['internal_api']} ({pool.get('architecture')}, {pool['num_threads']} threads)"
         for pool in threadpool_info()
         if pool["user_api"] == "blas"
-    )
+    }
     settings = [
         f"`{name}={value}`"
         for name, value in sorted(os.environ.items())
         if name.startswith(("OPENBLAS_", "OMP_", "MKL_", "NUMBA_"))
     ]
+    python = f"Python {platform.python_version()}"
     return [
         f"Hardware: {_processor()}, {cores} cores, {memory:.0f} GiB, {platform.system()}; "
         f"load {os.getloadavg()[0]:.1f} at the start",
-        f"Versions: Python {platform.python_version()}, {versions}",
-        f"BLAS: {'; '.join(kernels) or 'not reported'}",
-        f"Settings: {', '.join(settings) or 'none'}",
+        f"Software: {', '.join([python, versions, *sorted(kernels), *settings])}",
     ]
 
 

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
@@ -17,7 +17,7 @@ Command = Sequence[str | Path]
 
 SCRIPTS = Path(__file__).resolve().parents[1]
 STOPWATCH = Path(__file__).resolve().with_name("stopwatch.py")
-LONG_RUN = 60  # seconds; a run this long is steady enough to be made once
+LONG_RUN = 10  # seconds; a run this long is steady enough to be made once
 SAMPLING = 0.25  # seconds between sums of memory; more often would take time from the program
 
 
@@ -63,11 +63,10 @@ class Job:
     commands: Sequence[Command]
     cap: float = 0
     before: Callable[[], object] = lambda: None  # not timed
-    variables: dict[str, str] = field(default_factory=dict)
 
     def __call__(self) -> Run:
         self.before()
-        runs = [run(command, self.cap, self.variables) for command in self.commands]
+        runs = [run(command, self.cap) for command in self.commands]
         return Run(
             sum(each.seconds for each in runs),
             max(each.peak for each in runs),
@@ -76,16 +75,12 @@ class Job:
         )
 
 
-def warm_job(setup: Callable, *arguments: object, quick: bool) -> Callable[[], Run]:
+def warm(setup: Callable, *arguments: object, quick: bool) -> Timing:
     """Time the call that `setup(*arguments)` returns, in a process of its own; see `warm.py`."""
     request = [setup.__module__, setup.__name__, arguments, quick]
-
-    def job() -> Run:
-        whole = run([sys.executable, "-m", "benchmarks.warm", json.dumps(request, default=str)])
-        seconds, result = json.loads(whole.output)
-        return replace(whole, seconds=seconds, output=result)
-
-    return job
+    whole = run([sys.executable, "-m", "benchmarks.warm", json.dumps(request, default=str)])
+    seconds, result = json.loads(whole.output)
+    return Timing([replace(whole, seconds=seconds, output=result)])
 
 
 def in_turns(jobs: dict[str, Callable[[], Run]], repeats: int, rehearse: bool) -> dict[str, Timing]:
@@ -104,9 +99,9 @@ def in_turns(jobs: dict[str, Callable[[], Run]], repeats: int, rehearse: bool) -
     return {name: Timing(made) for name, made in runs.items()}
 
 
-def run(command: Command, cap: float = 0, variables: dict[str, str] | None = None) -> Run:
+def run(command: Command, cap: float = 0) -> Run:
     """One whole process. Its peak is the kernel's exact one, or its tree's sum if that is more."""
-    environment = {**os.environ, **(variables or {})}
+    environment = dict(os.environ)
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     environment.pop("PYTHONUNBUFFERED", None)  # it would charge a system call for each line
     with tempfile.TemporaryDirectory() as folder:

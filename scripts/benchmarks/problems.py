@@ -11,14 +11,13 @@ import scipy.sparse.linalg
 from PIL import Image
 
 import eigenfaces
-from benchmarks.peers.command import COMPONENTS, SIZE, read_list
+from benchmarks.peers.command import COMPONENTS, read_list
 from benchmarks.peers.pixels import read_rows
 from benchmarks.warm import Call
 from eigenfaces import linalg
 from eigenfaces.pca import compression
 
 OURS = "eigenfaces"
-LAPACK_QR = 'SciPy `driver="ev"`'
 
 Sized = Callable[[int], int]  # gives a dimension, or a tenth of it for a quick check
 
@@ -33,41 +32,17 @@ def eigh(sized: Sized) -> Problem:
     a = _symmetric(sized(1200))
     calls = {
         OURS: lambda: linalg.eigh(a),
-        LAPACK_QR: lambda: scipy.linalg.eigh(a, driver="ev"),
-        "NumPy (divide and conquer)": lambda: np.linalg.eigh(a),
+        "LAPACK `ev`": lambda: scipy.linalg.eigh(a, driver="ev"),
+        "LAPACK `evr`": lambda: scipy.linalg.eigh(a, driver="evr"),
+        "NumPy (`evd`)": lambda: np.linalg.eigh(a),
     }
-    return Problem(f"all vectors, n = {len(a):,}", calls, partial(_eigen_residual, a))
-
-
-def top_eigh(sized: Sized) -> Problem:
-    a, k = _symmetric(sized(1200)), sized(100)
-    calls = {
-        OURS: lambda: linalg.top_eigh(a, k),
-        "SciPy, subset": lambda: scipy.linalg.eigh(a, subset_by_index=(len(a) - k, len(a) - 1)),
-    }
-    return Problem(f"the top {k} of n = {len(a):,}", calls, partial(_eigen_residual, a))
+    return Problem(f"`eigh`, order {len(a):,}", calls, partial(_eigen_residual, a))
 
 
 def svd(sized: Sized) -> Problem:
     x = _normal(sized(2000), sized(500))
     calls = {OURS: lambda: linalg.svd(x), "NumPy": lambda: np.linalg.svd(x, full_matrices=False)}
-    return Problem(_shape(x), calls, lambda usv: f"residual {_error(_product(*usv), x):.0e}")
-
-
-def pinv(sized: Sized) -> Problem:
-    x = _normal(sized(2000), sized(500))
-    calls = {OURS: lambda: linalg.pinv(x), "NumPy": lambda: np.linalg.pinv(x)}
-    return Problem(_shape(x), calls, lambda p: f"residual {_error(x @ (p @ x), x):.0e}")
-
-
-def low_rank(sized: Sized) -> Problem:
-    x, k = _normal(sized(2000), sized(500)), sized(50)
-    calls = {
-        OURS: lambda: linalg.low_rank(x, k),
-        "NumPy": lambda: _product(*np.linalg.svd(x, full_matrices=False), k),
-        "SciPy `svds`": lambda: _product(*scipy.sparse.linalg.svds(x, k, random_state=0)),
-    }
-    return Problem(f"rank {k} of {_shape(x)}", calls, lambda near: f"error {_error(near, x):.6f}")
+    return Problem(f"`svd`, {_shape(x)}", calls, lambda usv: f"{_error(_product(*usv), x):.0e}")
 
 
 def sparse_svd(sized: Sized) -> Problem:
@@ -82,29 +57,27 @@ def sparse_svd(sized: Sized) -> Problem:
     calls = {
         OURS: lambda: linalg.svd(x, k),
         "SciPy `svds`": lambda: scipy.sparse.linalg.svds(x, k, random_state=0),
-        "scikit-learn, randomised": lambda: randomized_svd(x, k, random_state=0),
+        "`randomized_svd`": lambda: randomized_svd(x, k, random_state=0),
     }
 
     def judge(usv: tuple) -> str:
         u, s, vt = usv
-        return f"residual {max(_error(x @ vt.T, u * s), _error(x.T @ u, vt.T * s)):.0e}"
+        return f"{max(_error(x @ vt.T, u * s), _error(x.T @ u, vt.T * s)):.0e}"
 
-    return Problem(f"the top {k} of {_shape(x)} word counts", calls, judge)
+    return Problem(f"sparse `svd`, {k} of {_shape(x)}", calls, judge)
 
 
 def pca(x: np.ndarray, k: int) -> Problem:
     from sklearn.decomposition import PCA
 
-    exact = "covariance_eigh" if len(x) > x.shape[1] else "full"
     calls = {
         OURS: lambda: eigenfaces.PCA(k).fit_transform(x),
-        "scikit-learn, default": lambda: PCA(k, random_state=0).fit_transform(x),
-        f"scikit-learn, `{exact}`": lambda: PCA(k, svd_solver=exact).fit_transform(x),
+        "scikit-learn": lambda: PCA(k, random_state=0).fit_transform(x),
     }
     return Problem(
-        f"`fit_transform`, {k} components of {_shape(x)}",
+        f"`PCA`, {k} of {_shape(x)}",
         calls,
-        lambda scores: f"keeps {scores.var(axis=0).sum() / x.var(axis=0).sum():.4%}",
+        lambda scores: f"keeps {scores.var(axis=0).sum() / x.var(axis=0).sum():.2%}",
     )
 
 
@@ -115,26 +88,6 @@ def tall_pca(sized: Sized) -> Problem:
 
 def face_pca(sized: Sized, photos: str) -> Problem:
     return pca(read_rows(read_list(photos)[0]).astype(np.float64), sized(COMPONENTS))
-
-
-def classifier(sized: Sized, photos: str) -> Problem:
-    from sklearn.decomposition import PCA
-    from sklearn.model_selection import cross_val_score
-    from sklearn.neighbors import KNeighborsClassifier
-    from sklearn.pipeline import make_pipeline
-
-    paths, names = read_list(photos)
-    x, k, shape = read_rows(paths), sized(COMPONENTS), SIZE[::-1]
-    estimators = {
-        f"{OURS} classic": eigenfaces.FaceClassifier("classic", image_shape=shape, components=k),
-        "scikit-learn": make_pipeline(PCA(k, random_state=0), KNeighborsClassifier(1)),
-        OURS: eigenfaces.FaceClassifier(image_shape=shape),
-    }
-    return Problem(
-        f"`cross_val_score`, 5 folds of {len(x)} ORL photos",
-        {tool: partial(cross_val_score, each, x, names) for tool, each in estimators.items()},
-        lambda scores: f"{scores.mean():.1%}",
-    )
 
 
 def compress(sized: Sized) -> Problem:
@@ -148,10 +101,6 @@ def compress(sized: Sized) -> Problem:
         levels = approximate(pixels.reshape(len(pixels), -1).astype(np.float32))
         return np.rint(levels).clip(0, 255).astype(np.uint8).reshape(pixels.shape)
 
-    def by_svd(rows: np.ndarray) -> np.ndarray:
-        mean = rows.mean(axis=0)
-        return _product(*np.linalg.svd(rows - mean, full_matrices=False), k) + mean
-
     def by_pca(rows: np.ndarray) -> np.ndarray:
         model = PCA(k, random_state=0)
         return model.inverse_transform(model.fit_transform(rows))
@@ -161,19 +110,15 @@ def compress(sized: Sized) -> Problem:
 
     calls = {
         OURS: lambda: compression.compress(pixels, components=k).pixels,
-        "NumPy": lambda: rebuilt(by_svd),
         "scikit-learn": lambda: rebuilt(by_pca),
     }
-    return Problem(f"{k} components of a {size[0]}×{size[1]} colour photo", calls, judge)
+    return Problem(f"compress a {size[0]}×{size[1]} photo to {k} components", calls, judge)
 
 
-NEED_FACES: dict[str, Callable] = {"pca-faces": face_pca, "classifier": classifier}
+NEED_FACES: dict[str, Callable] = {"pca-faces": face_pca}
 PROBLEMS: dict[str, Callable] = {
     "eigh": eigh,
-    "top-eigh": top_eigh,
     "svd": svd,
-    "pinv": pinv,
-    "low-rank": low_rank,
     "sparse-svd": sparse_svd,
     "compress": compress,
     "pca-tall": tall_pca,
@@ -200,8 +145,8 @@ def _symmetric(order: int) -> np.ndarray:
     return x + x.T
 
 
-def _product(u: np.ndarray, s: np.ndarray, vt: np.ndarray, k: int | None = None) -> np.ndarray:
-    return (u[:, :k] * s[:k]) @ vt[:k]
+def _product(u: np.ndarray, s: np.ndarray, vt: np.ndarray) -> np.ndarray:
+    return (u * s) @ vt
 
 
 def _error(found: np.ndarray, exact: np.ndarray) -> float:
@@ -210,7 +155,7 @@ def _error(found: np.ndarray, exact: np.ndarray) -> float:
 
 def _eigen_residual(a: np.ndarray, pairs: tuple[np.ndarray, np.ndarray]) -> str:
     values, vectors = pairs
-    return f"residual {_error(vectors * values, a @ vectors):.0e}"
+    return f"{_error(vectors * values, a @ vectors):.0e}"
 
 
 def _shape(x: Any) -> str:

@@ -1,71 +1,30 @@
-"""What a row reports, how it is judged, and its Markdown."""
+"""What a row reports, and the one table that shows it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import zip_longest
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from benchmarks.measure import Timing
 
-Line = dict[str, str]  # a cell for each column that it fills
 
-COLUMNS = ("Row", "Work", "Tool", "Time", "Range", "× ours", "Peak memory", "Size", "Result")
-VERDICTS = {True: "yes", False: "**no**", None: "not known"}
-
-
-@dataclass(frozen=True)
-class Target:
-    wanted: str
-    measured: str
-    met: bool | None  # None where a capped time cannot settle it
+class Line(NamedTuple):
+    job: str
+    time: str = ""
+    memory: str = ""
+    result: str = ""
+    others: str = ""
 
 
-@dataclass(frozen=True)
-class Result:
-    work: str
-    lines: Sequence[Line]
-    targets: Sequence[Target] = field(default_factory=list)
-
-
-def compared(timings: dict[str, Timing], results: dict[str, str] | None = None) -> list[Line]:
-    """A line for each tool, with its time as a multiple of the first one's."""
-    ours, *_ = timings.values()
-    lines = []
-    for name, timing in timings.items():
-        line = {"Tool": name, **timed(timing), "Result": (results or {}).get(name, "")}
-        if timing is not ours:
-            line["× ours"] = _ratio(timing, ours)
-        lines.append(line)
-    return lines
-
-
-def timed(timing: Timing) -> Line:
-    bound = "at least " * timing.capped
-    times = [run.seconds for run in timing.runs]
-    return {
-        "Time": bound + duration(timing.seconds),
-        "Range": f"{duration(min(times))} to {duration(max(times))}" if times[1:] else "one run",
-        "Peak memory": bound + megabytes(timing.peak),
-    }
-
-
-def faster(timings: dict[str, Timing], factor: float, *peers: str, wanted: str = "") -> Target:
-    """The first tool is to be `factor` times as fast as the fastest of `peers`."""
-    ours, *_ = timings.values()
-    best = min((timings[peer] for peer in peers), key=lambda timing: timing.seconds)
-    reached = best.seconds >= factor * ours.seconds
-    rival = f"the faster of {' and '.join(peers)}" if peers[1:] else peers[0]
-    return Target(
-        wanted or f"{factor:g}× as fast as {rival}",
-        _ratio(best, ours),
-        None if best.capped and not reached else reached,
-    )
-
-
-def within(timings: dict[str, Timing], factor: float, other: str) -> Target:
-    """The first tool is to take at most `factor` times as long as the `other`."""
-    ours, *_ = timings.values()
-    ratio = ours.seconds / timings[other].seconds
-    return Target(f"at most {factor:g}× the time of {other}", f"{ratio:.2f}×", ratio <= factor)
+def compared(job: str, timings: dict[str, Timing], results: dict[str, str] | None = None) -> Line:
+    """The first tool is ours. Each other's time is also given as a multiple of it."""
+    results = results or {}
+    (name, ours), *peers = timings.items()
+    others = []
+    for peer, timing in peers:
+        bound, ratio = "over " * timing.capped, timing.seconds / ours.seconds
+        time = f"{bound}{duration(timing.seconds)} ({ratio:.{2 if ratio < 10 else 0}f}×)"
+        others.append(f"{peer}: {', '.join(filter(None, [time, results.get(peer)]))}")
+    result = results.get(name, "")
+    return Line(job, duration(ours.seconds), megabytes(ours.peak), result, "<br>".join(others))
 
 
 def duration(seconds: float) -> str:
@@ -78,27 +37,9 @@ def megabytes(size: float) -> str:
     return f"{size / 1e6:,.{0 if abs(size) >= 20e6 else 1}f} MB"
 
 
-def _ratio(theirs: Timing, ours: Timing) -> str:
-    return f"{'at least ' * theirs.capped}{theirs.seconds / ours.seconds:.2f}×"
+HEADER = (Line("Job", "Time", "Memory", "Result", "Other tools"), Line(*["---"] * 5))
 
 
-def markdown(results: dict[str, Result], judge: bool) -> str:
-    """One table, without the columns that no row fills. Targets belong to a row, not to a line."""
-    lines = []
-    for name, result in results.items():
-        heading = [{"Row": f"`{name}`", "Work": result.work}]
-        targets = [
-            {
-                "Target": target.wanted,
-                "Measured": target.measured,
-                "Met": VERDICTS[target.met] if judge else "not judged",
-            }
-            for target in result.targets
-        ]
-        for start, middle, end in zip_longest(heading, result.lines, targets, fillvalue=Line()):
-            lines.append({**start, **middle, **end})
-    every = (*COLUMNS, "Target", "Measured", "Met")
-    columns = [column for column in every if any(line.get(column) for line in lines)]
-    rows = [columns, ["---"] * len(columns)]
-    rows += [[line.get(column, "").replace("|", "\\|") for column in columns] for line in lines]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+def markdown(lines: Iterable[Line]) -> str:
+    escaped = ([cell.replace("|", "\\|") for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in escaped)

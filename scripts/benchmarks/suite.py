@@ -2,81 +2,69 @@
 
 import argparse
 import compileall
+import fnmatch
 import sys
 import tempfile
-from fnmatch import fnmatchcase
+import time
 from pathlib import Path
 
 import eigenfaces
 from benchmarks import machine
 from benchmarks.bench import Bench
 from benchmarks.measure import LONG_RUN, RowError
-from benchmarks.results import Result, markdown
-from benchmarks.rows import commands, math, processes, scale, sizes, warm, web
+from benchmarks.results import HEADER, Line, markdown
+from benchmarks.rows import albums, classic, commands, default, math, scale, video, web
 
 GROUPS = {
-    module.__name__.rpartition(".")[2]: module
-    for module in (processes, warm, sizes, math, commands, web, scale)
+    module.__name__.rpartition(".")[2]: module.ROWS
+    for module in (default, albums, video, web, commands, classic, math, scale)
 }
+ROWS = {name: row for rows in GROUPS.values() for name, row in rows.items()}
+USUAL = [group for group in GROUPS if group != "scale"]  # which alone takes minutes
 
 
 def run(options: argparse.Namespace) -> int:
-    """The exit status is 1 if a row could not be measured. A missed target is only reported."""
-    chosen = _choose(options.rows or ["*"])
+    """The exit status is 1 if a row could not be measured."""
     if options.list:
-        for group, names in chosen.items():
-            print(f"{group}: {' '.join(names)}")
+        for group, rows in GROUPS.items():
+            print(f"{group}: {' '.join(rows)}")
         return 0
+    chosen = _choose(options.rows or USUAL)
     for package in Path(eigenfaces.__file__).parent, Path(__file__).parent:
         compileall.compile_dir(package, quiet=2)
-    print("# Benchmark\n", *(f"- {line}" for line in machine.describe()), sep="\n")
-    print(f"- Method: {_method(options)}", flush=True)
-    everything: dict[str, Result] = {}
+    print(*(f"- {line}" for line in [*machine.describe(), _runs(options)]), "", sep="\n")
+    print(markdown(HEADER), flush=True)
     failed = []
     with tempfile.TemporaryDirectory(prefix="eigenfaces-benchmark-") as scratch:
         folders = options.shared.resolve(), Path(scratch)
-        bench = Bench(*folders, options.repeats, options.quick, options.cap)
-        for group, names in chosen.items():
-            results = {}
-            for name in names:
-                print(f"Running {name}", file=sys.stderr, flush=True)
-                try:
-                    results[name] = GROUPS[group].ROWS[name](bench)
-                except RowError as error:
-                    results[name] = Result("not measured", [{"Result": str(error)}])
-                    failed.append(name)
-            table = markdown(results, judge=not options.quick)
-            print(f"\n## {GROUPS[group].__doc__}\n{table}", flush=True)
-            everything |= results
-    targets = [(name, each.met) for name, result in everything.items() for each in result.targets]
-    if targets and not options.quick:
-        missed = [f"`{name}`" for name, met in targets if not met]
-        where = f" Missed or not known in: {', '.join(dict.fromkeys(missed))}." if missed else ""
-        print(f"\nTargets met: {len(targets) - len(missed)} of {len(targets)}.{where}")
+        dlib = options.dlib and options.dlib.absolute()
+        bench = Bench(*folders, options.repeats, options.quick, options.cap, dlib)
+        for name in chosen:
+            print(f"{time.strftime('%X')} {name}", file=sys.stderr, flush=True)
+            try:
+                lines = ROWS[name](bench)
+            except RowError as error:
+                lines = [Line(name, result=f"not measured: {error}")]
+                failed.append(name)
+            print(markdown(lines), flush=True)
     if failed:
         print(f"Not measured: {', '.join(failed)}", file=sys.stderr)
     return 1 if failed else 0
 
 
-def _choose(patterns: list[str]) -> dict[str, list[str]]:
-    rows = [(group, name) for group, module in GROUPS.items() for name in module.ROWS]
-    wanted = set()
+def _choose(patterns: list[str]) -> list[str]:
+    wanted: set[str] = set()
     for pattern in patterns:
-        matches = {row for row in rows if pattern == row[0] or fnmatchcase(row[1], pattern)}
-        if not matches:
+        if not (matches := GROUPS.get(pattern) or fnmatch.filter(ROWS, pattern)):
             sys.exit(f"No row or group is called {pattern!r}; --list prints them")
-        wanted |= matches
-    chosen: dict[str, list[str]] = {}
-    for group, name in sorted(wanted, key=rows.index):
-        chosen.setdefault(group, []).append(name)
-    return chosen
+        wanted.update(matches)
+    return [name for name in ROWS if name in wanted]
 
 
-def _method(options: argparse.Namespace) -> str:
+def _runs(options: argparse.Namespace) -> str:
     if options.quick:
-        return "`--quick`: small inputs and no warming up, so these figures say nothing of speed."
+        return "`--quick`: small inputs and no warming up, so these figures say nothing of speed"
     return (
-        f"the tools take turns. Times are medians of {options.repeats} runs after one that is not "
-        f"counted; a run of over {LONG_RUN} s is made once. Memory is the peak resident size over "
-        "all processes. Accuracy is rank-1. 1 MB is 10⁶ bytes."
+        f"Runs: the median of {options.repeats}, in turns, after one that is not counted; "
+        f"a run of over {LONG_RUN} s is made once"
     )

@@ -4,11 +4,10 @@ import json
 import sys
 import sysconfig
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from benchmarks.peers.command import COMPONENTS, SIZE, read_list
 from benchmarks.warm import Call
@@ -20,8 +19,6 @@ EIGENFACES = Path(sysconfig.get_path("scripts"), "eigenfaces")
 class Ours:
     name: str
     options: tuple[str, ...] = ()
-    settings: dict[str, Any] = field(default_factory=dict, compare=False)  # `options`, in Python
-    min_face: int | None = None  # for Python calls on one photo
     suffix = ".model"
 
     def train(self, photos: Path, model: Path) -> list[str | Path]:
@@ -36,15 +33,13 @@ class Ours:
             yield face["image"], face["candidates"][0]["name"]
 
     def calls(self) -> tuple[Callable, Callable]:
+        """Training with the defaults, and identifying one photo a call."""
         import eigenfaces
 
         def identify(model: eigenfaces.Model, paths: list[str]) -> list[str]:
-            if len(paths) == 1:
-                return [model.identify(paths[0], min_face=self.min_face)[0].candidates[0].name]
-            found = model.identify_many(paths)
-            return [faces[0].candidates[0].name for faces in found]
+            return [model.identify(path)[0].candidates[0].name for path in paths]
 
-        return partial(eigenfaces.train, **self.settings), identify
+        return eigenfaces.train, identify
 
 
 @dataclass(frozen=True)
@@ -53,6 +48,7 @@ class Peer:
     module: str
     suffix: str
     kind: str = ""
+    python: str | Path = sys.executable
 
     def train(self, photos: Path, model: Path) -> list[str | Path]:
         return [*self._program(), "train", photos, model]
@@ -68,34 +64,28 @@ class Peer:
         kind = {"kind": self.kind} if self.kind else {}
         return partial(peer.train, **kind), partial(peer.identify, **kind)
 
-    def _program(self) -> list[str]:
-        return [sys.executable, "-m", f"benchmarks.peers.{self.module}", *self.kind.split()]
+    def _program(self) -> list[str | Path]:
+        return [self.python, "-m", f"benchmarks.peers.{self.module}", *self.kind.split()]
 
 
 Tool = Ours | Peer
 
-ROBUST = Ours("eigenfaces")
-NEAR_FACES = Ours(
-    "eigenfaces, min_face=96", min_face=96
-)  # as far as the Haar crop looks at 640×480
+ROBUST: Tool = Ours("eigenfaces")
 CLASSIC = Ours(
     "eigenfaces classic",
     ("--method", "classic", "--components", str(COMPONENTS), "--size", f"{SIZE[0]}x{SIZE[1]}"),
-    {"method": "classic", "components": COMPONENTS, "size": SIZE},
 )
 EIGEN = Peer("OpenCV Eigen", "opencv", ".yml", "eigen")
-LBPH = Peer("OpenCV LBPH", "opencv", ".yml", "lbph")
-LBPH_HAAR = Peer("OpenCV LBPH, Haar crop", "opencv", ".yml", "lbph-haar")
+LBPH = Peer("LBPH", "opencv", ".yml", "lbph")
+LBPH_HAAR = Peer("cascade + LBPH", "opencv", ".yml", "lbph-haar")
 SCIKIT = Peer("scikit-learn", "scikit", ".joblib")
 PLAIN = Peer("plain NumPy", "plain", ".npz")
-_BY_NAME = {
-    tool.name: tool for tool in (ROBUST, NEAR_FACES, CLASSIC, EIGEN, LBPH, LBPH_HAAR, SCIKIT, PLAIN)
-}
+DLIB = Peer("dlib", "dlib_pipeline", ".npz")
 
 
 def in_base64(opencv: Peer) -> Peer:
     """The same recogniser, saving with OpenCV's little-known and faster `?base64` option."""
-    return replace(opencv, name=f"{opencv.name}, base64", suffix=".base64.yml")
+    return replace(opencv, name=f"{opencv.name} in base64", suffix=".base64.yml")
 
 
 def accuracy(answers: Iterable[tuple[str, str]], gallery: Path, probes: Path) -> str:
@@ -103,22 +93,14 @@ def accuracy(answers: Iterable[tuple[str, str]], gallery: Path, probes: Path) ->
     given, enrolled = dict(answers), set(read_list(str(gallery))[1])
     truth = zip(*read_list(str(probes)), strict=True)
     right = [given[path] == name for path, name in truth if name in enrolled]
-    return f"{sum(right) / len(right):.1%} of {len(right):,}"
+    return f"{sum(right) / len(right):.1%}"
 
 
-def warm_call(name: str, timed: str, gallery: str, probes: str) -> Call:
-    """What is `timed` is "train", "identify", "both", or "each": one photo a call."""
-    train, identify = _BY_NAME[name].calls()
-    photos, paths = read_list(gallery), read_list(probes)[0]
+def one_photo_a_call(name: str, gallery: str, probes: str) -> Call:
+    train, identify = {tool.name: tool for tool in (ROBUST, LBPH_HAAR)}[name].calls()
+    model, paths = train(*read_list(gallery)), read_list(probes)[0]
 
     def judge(names: list[str]) -> str:
         return accuracy(zip(paths, names, strict=True), Path(gallery), Path(probes))
 
-    if timed == "train":
-        return Call(lambda: train(*photos), lambda _: "")
-    if timed == "both":
-        return Call(lambda: identify(train(*photos), paths), judge)
-    model = train(*photos)
-    if timed == "each":
-        return Call(lambda: [identify(model, [path])[0] for path in paths], judge, len(paths))
-    return Call(lambda: identify(model, paths), judge)
+    return Call(lambda: identify(model, paths), judge, len(paths))

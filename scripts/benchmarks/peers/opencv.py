@@ -53,7 +53,7 @@ def _largest_face(image: np.ndarray) -> np.ndarray:
     """Or the whole image, if no face is found."""
     scale = min(DETECTION_SIDE / max(image.shape), 1)
     small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    boxes = _cascade().detectMultiScale(small, minSize=(SMALLEST_FACE, SMALLEST_FACE))
+    boxes = cascade().detectMultiScale(small, minSize=(SMALLEST_FACE, SMALLEST_FACE))
     if not len(boxes):
         return image
     x, y, width, height = (int(side / scale) for side in max(boxes, key=lambda box: box[2]))
@@ -61,7 +61,7 @@ def _largest_face(image: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _cascade() -> Any:
+def cascade() -> Any:
     folder = os.path.join(os.path.dirname(cv2.__file__), "data")
     return cv2.CascadeClassifier(os.path.join(folder, "haarcascade_frontalface_alt2.xml"))
 

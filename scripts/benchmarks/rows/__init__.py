@@ -1,1 +1,1 @@
-"""One module a group: its docstring states the method, and `ROWS` names its rows."""
+"""One module a group. Its `ROWS` names the functions that measure lines of the table."""

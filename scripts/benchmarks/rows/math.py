@@ -1,29 +1,21 @@
-"""Linear algebra and estimators
-
-Warm calls on seeded matrices in float64, on ORL, or on a sample photo of scikit-learn. Errors are
-relative, in the Frobenius norm. Memory includes the libraries and inputs of the whole row.
-"""
+"""Linear algebra and PCA from Python, on seeded matrices in float64, on ORL, or on a photo."""
 
 from functools import partial
 
 from benchmarks import problems
 from benchmarks.bench import Bench
-from benchmarks.measure import warm_job
-from benchmarks.results import Result, compared, faster, within
-
-TARGETS = {
-    "eigh": lambda timings: faster(timings, 2.5, problems.LAPACK_QR),
-    "svd": lambda timings: within(timings, 3, "NumPy"),
-}
+from benchmarks.measure import warm
+from benchmarks.results import Line, compared
 
 
-def row(name: str, bench: Bench) -> Result:
+def row(name: str, bench: Bench) -> list[Line]:
     photos = str(bench.whole("orl")) if name in problems.NEED_FACES else ""
     problem = problems.pose(name, bench.quick, photos)
-    job = partial(warm_job, problems.warm_call, name, bench.quick, photos, quick=bench.quick)
-    timings = bench.in_turns({tool: job(tool) for tool in problem.calls})
-    lines = compared(timings, {tool: timing.output for tool, timing in timings.items()})
-    return Result(problem.work, lines, [TARGETS[name](timings)] if name in TARGETS else [])
+    time = partial(warm, problems.warm_call, name, bench.quick, photos, quick=bench.quick)
+    timings = {tool: time(tool) for tool in problem.calls}
+    results = {tool: timing.output for tool, timing in timings.items()}
+    # The process also holds the peers' libraries, so its peak says nothing of ours.
+    return [compared(f"Python: {problem.work}", timings, results)._replace(memory="")]
 
 
 ROWS = {name: partial(row, name) for name in problems.PROBLEMS}

@@ -1,8 +1,7 @@
-"""The web page
+"""`serve`, with the people and the 640×480 photos of `camera-photo`.
 
-`eigenfaces serve` with the people and the 640×480 photos of `warm-photo`. The client, or headless
-Chromium with a camera that plays a file at 30 frames a second, shares the machine with the server.
-Memory is the server's.
+The client, or headless Chromium with a camera that plays a file at 30 frames a second, shares the
+machine with the server. Memory is the server's.
 """
 
 import http.client
@@ -14,18 +13,17 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import psutil
 from PIL import Image
 
 from benchmarks.bench import FRAME, Bench, count, paths_in
-from benchmarks.measure import RowError, Run
-from benchmarks.results import Result, Target, duration, megabytes, timed
+from benchmarks.measure import RowError
+from benchmarks.results import Line, duration, megabytes
 from benchmarks.tools import EIGENFACES, ROBUST, accuracy
 
-FLAT = 10e6  # bytes of growth that still count as none
 CHROMIUM_FLAGS = (
     "--disable-background-networking --disable-component-update --disable-gpu --disable-quic "
     "--disable-sync --use-fake-device-for-media-stream --use-fake-ui-for-media-stream"
@@ -45,30 +43,20 @@ def serving(model: Path) -> Iterator[tuple[str, psutil.Process]]:
             server.terminate()
 
 
-def start(bench: Bench) -> Result:
-    model = bench.model(ROBUST, bench.crowd()[0])
-
-    def job() -> Run:
-        began = time.perf_counter()
-        with serving(model) as (_, server):
-            return Run(time.perf_counter() - began, server.memory_info().rss)
-
-    return Result("until it prints its address", [timed(bench.in_turns({"": job})[""])])
-
-
-def requests(bench: Bench) -> Result:
+def requests(bench: Bench) -> list[Line]:
     gallery, frames = bench.crowd()
     photos = [(str(path), path.read_bytes()) for path in paths_in(frames)]
-    total = 50 if bench.quick else 5000
+    total = 50 if bench.quick else 1000
     times, sizes, answers = [], [], []
     with (
         serving(bench.model(ROBUST, gallery)) as (url, server),
         closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection,
     ):
+        headers = {"Authorization": f"Bearer {parse_qs(urlsplit(url).query)['token'][0]}"}
         for number in range(total):
             path, body = photos[number % len(photos)]
             began = time.perf_counter()
-            connection.request("POST", "/api/identify", body)
+            connection.request("POST", "/api/identify", body, headers)
             response = connection.getresponse()
             faces = json.load(response)
             times.append(time.perf_counter() - began)
@@ -79,20 +67,12 @@ def requests(bench: Bench) -> Result:
     # Medians of the second and the last tenth: the first fills caches and thread pools.
     tenth = total // 10
     growth = statistics.median(sizes[-tenth:]) - statistics.median(sizes[tenth : 2 * tenth])
-    line = {
-        "Time": duration(statistics.median(times)),
-        "Peak memory": megabytes(max(sizes)),
-        "Result": f"{total / sum(times):.1f} a second; {accuracy(answers, gallery, frames)}",
-    }
-    wanted = f"flat memory, taken as under {FLAT / 1e6:g} MB of growth after the first tenth"
-    return Result(
-        f"{total:,} × `POST /api/identify`, one at a time; {count(gallery)} people",
-        [line],
-        [Target(wanted, megabytes(growth), growth < FLAT)],
-    )
+    job = f"`serve`: one of {total:,} requests to identify, {count(gallery)} people"
+    result = f"{accuracy(answers, gallery, frames)}; grew {megabytes(growth)}"
+    return [Line(job, duration(statistics.median(times)), megabytes(max(sizes)), result)]
 
 
-def live(bench: Bench) -> Result:
+def live(bench: Bench) -> list[Line]:
     from playwright.sync_api import Error, sync_playwright
 
     programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
@@ -102,7 +82,7 @@ def live(bench: Bench) -> Result:
     video = bench.scratch / "camera.y4m"
     _film(paths_in(frames), video)
     flags = [*CHROMIUM_FLAGS.split(), f"--use-file-for-fake-video-capture={video}"]
-    spell = 1000 if bench.quick else 5000  # milliseconds
+    spell = 1000 if bench.quick else 3000  # milliseconds
     marks = []
     with serving(bench.model(ROBUST, gallery)) as (url, server), sync_playwright() as driver:
         try:
@@ -119,19 +99,9 @@ def live(bench: Bench) -> Result:
             raise RowError(error.message.partition("\n")[0]) from error
         memory = server.memory_info().rss
     seconds, answered = np.diff(marks, axis=0).T
-    rates = answered / seconds
-    rate = float(np.median(rates))
-    return Result(
-        f"the live camera; {count(gallery)} people",
-        [
-            {
-                "Range": f"{rates.min():.1f} to {rates.max():.1f}",
-                "Peak memory": megabytes(memory),
-                "Result": f"{rate:.1f} frames a second",
-            }
-        ],
-        [Target("15 frames a second", f"{rate:.1f}", rate >= 15)],
-    )
+    rate = float(np.median(answered / seconds))
+    job = "`serve`: a frame of the live camera"
+    return [Line(job, duration(1 / rate), megabytes(memory), f"{rate:.1f} a second")]
 
 
 def _film(photos: list[Path], video: Path) -> None:
@@ -146,4 +116,4 @@ def _film(photos: list[Path], video: Path) -> None:
             file.write((b"FRAME\n" + b"".join(plane.tobytes() for plane in planes)) * 6)
 
 
-ROWS = {"web-start": start, "web-live": live, "web-requests": requests}
+ROWS = {"web-live": live, "web-requests": requests}
