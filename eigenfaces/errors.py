@@ -50,5 +50,9 @@ class ModelFileError(InputError):
     """A file that is not a model, is damaged, or is too new or too large."""
 
 
+class NewerModelError(ModelFileError):
+    """A model that only a later release can read."""
+
+
 class ConvergenceError(EigenfacesError, ArithmeticError):
     """An iteration reached its limit."""

@@ -9,7 +9,7 @@ from eigenfaces.errors import InputError
 from eigenfaces.sources.naming import clean_name, clean_text
 from eigenfaces.system.parallel import Progress
 from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged, digest
-from eigenfaces.training.intake import Intake, Source, framing_for, gather, read_gallery
+from eigenfaces.training.intake import Intake, Outcome, Source, framing_for, gather, read_gallery
 from eigenfaces.training.names import enrolled_as, person_key, require_enrolled
 from eigenfaces.training.state import State
 
@@ -93,17 +93,17 @@ def renamed(
     return arranged(photos, gallery.crops.copy(), new=rows)[0], new
 
 
-def lost_photos(old: State, new: State, intake: Intake) -> list[EnrolledPhoto]:
+def lost_photos(old: State, new: State, given: Sequence[Outcome]) -> list[EnrolledPhoto]:
     """The old model's photos that came, or may have come, after training, and that `new` lacks.
 
     A photo is known by its crop, under any name. Where the two models may cut it differently, it is
-    known by its person and its file's name among the photos of the new model's `intake`.
+    known by its person and its file's name among the photos that `new` was `given`.
     """
     photos = old.gallery.rows()
     if not old.gallery.has_crops or all(photo.added is False for photo in photos):
         return []
-    kept = set(map(digest, new.gallery.crops))
-    unclaimed = Counter(_file_of(photo.name, photo.example) for photo in intake.photos)
+    kept = set(map(digest, new.gallery.crops)) if new.gallery.has_crops else set()
+    unclaimed = Counter(_file_of(photo.name, photo.example) for photo in given)
     in_doubt = []
     for photo, crop in zip(photos, old.gallery.crops, strict=True):
         if photo.added is False or digest(crop) in kept:
