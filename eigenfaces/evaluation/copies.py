@@ -8,6 +8,7 @@ from PIL import Image
 
 from eigenfaces.decoding.decode import ImageInput, decode
 from eigenfaces.errors import UnreadableImageError
+from eigenfaces.evaluation import shots
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
 
 SIDE = 16
@@ -21,10 +22,11 @@ FULL_CONTRAST = 16  # below this standard deviation the limits shrink, as all di
 
 
 class Thumbnails:
-    """A tiny copy of each whole picture, which neither the method nor the crop size affects."""
+    """Tiny copies of each whole picture, which neither the method nor the crop size affects."""
 
     def __init__(self, images: Sequence[ImageInput], progress: Progress = no_progress) -> None:
         self.unreadable: dict[int, str] = {}  # the reason, by row
+        self.miniatures = np.zeros((len(images), shots.SIDE, shots.SIDE), np.uint8)
         self._cells = np.zeros((len(images), SIDE, SIDE), np.float32)
         self._sizes = np.zeros((len(images), 2), int)
         batches = in_batches(lambda batch: list(map(_thumbnail, batch)), images, 64)
@@ -33,7 +35,7 @@ class Thumbnails:
             if isinstance(found, str):
                 self.unreadable[row] = found
             else:
-                self._cells[row], self._sizes[row] = found
+                self._cells[row], self.miniatures[row], self._sizes[row] = found
         # Means differ no more than the cells do, so they rule out most pairs cheaply.
         self._blocks = self._cells.reshape(-1, 4, SIDE // 4, 4, SIDE // 4).mean(axis=(2, 4))
         self._means = self._blocks.mean(axis=(1, 2))
@@ -56,13 +58,14 @@ class Thumbnails:
         return int(same.min()) if len(same) else None
 
 
-def _thumbnail(image: ImageInput) -> tuple[np.ndarray, tuple[int, int]] | str:
+def _thumbnail(image: ImageInput) -> tuple[np.ndarray, np.ndarray, tuple[int, int]] | str:
     try:
         picture = decode(image, shortest_side=DECODED_SIDE)
     except UnreadableImageError as error:
         return error.reason
     levels = Image.fromarray(picture.pixels).convert("F")
-    return np.asarray(levels.resize((SIDE, SIDE), Image.Resampling.BILINEAR)), picture.size
+    cells = np.asarray(levels.resize((SIDE, SIDE), Image.Resampling.BILINEAR))
+    return cells, shots.miniature(picture.pixels), picture.size
 
 
 def _root_mean_square(gaps: np.ndarray) -> np.ndarray:

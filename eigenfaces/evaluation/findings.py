@@ -11,7 +11,9 @@ from eigenfaces.evaluation.records import MISTAKES, Evaluation, Mistake
 from eigenfaces.evaluation.trials import Trial
 from eigenfaces.sources.listing import Skipped
 
-NO_KNOWN_FACES = "nobody has a second photo to test with; add some, or give --test"
+NO_KNOWN_FACES = (
+    "nobody has a second photo to test with, copies and bursts aside; add some, or give --test"
+)
 ONE_PERSON = "only one person is enrolled, who is always the nearest"
 
 
@@ -103,11 +105,19 @@ def _notes(plan: Plan, trial: Trial, used: np.ndarray, false_accepts: Rate | Non
             "that they get there is a false accept, and does not count as misnamed."
         )
     if plan.cross_validated:
-        singles = sum(count == 1 for count in Counter(plan.persons[used].tolist()).values())
-        if singles and len(known):
-            notes.append(f"People with one photo, never tested as known faces: {singles:,}.")
+        shots = Counter(plan.persons[used[~plan.repeats[used]]].tolist())
+        if (singles := sum(count == 1 for count in shots.values())) and len(known):
+            notes.append(
+                f"People with one photo or burst, never tested as known faces: {singles:,}."
+            )
     elif lost := int(np.sum(~np.isin(plan.persons[known["photo"]], plan.persons[used]))):
         notes.append(f"Counted as misses, as their person has no usable training photo: {lost:,}.")
+    if repeats := int(plan.repeats.sum()):
+        notes.append(
+            f"Edited copies and frames of a burst, held out together with their like: {repeats:,}."
+            if plan.cross_validated
+            else f"Test photos much like one in SOURCE, which flatter the rates: {repeats:,}."
+        )
     if faceless := len(np.unique(outcomes.photo[~outcomes.has_face])):
         notes.append(
             f"Test photos in which no face was found: {faceless:,}. They count in every rate, and "

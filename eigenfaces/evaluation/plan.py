@@ -9,6 +9,7 @@ import numpy as np
 
 from eigenfaces.errors import InputError
 from eigenfaces.evaluation.copies import Thumbnails
+from eigenfaces.evaluation.shots import UNMOVED, shots_of, twins_of
 from eigenfaces.evaluation.splits import Fold, cross_validation
 from eigenfaces.sources.listing import Skipped
 from eigenfaces.system.parallel import Progress
@@ -24,8 +25,13 @@ class Plan:
     cross_validated: bool
     skipped: list[Skipped]
     held_out: bool = False  # people of SOURCE play the strangers, each in one fold
+    # (n,) which photos are the same shot as an earlier one, and yet are tested
+    repeats: np.ndarray = field(init=False)
     folds: list[Fold] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.repeats = np.zeros(len(self.photos), bool)
 
     @cached_property
     def names(self) -> list[str]:
@@ -78,7 +84,8 @@ def make_plan(
     known, outsiders = [], []
 
     if test is not None:
-        tested = sifter.probes(range(plan.from_source, first_stranger), "--test")
+        rows = range(plan.from_source, first_stranger)
+        tested = sifter.without_edits(sifter.probes(rows, "--test"), training)
         known = [row for row in tested if plan.names[row] in enrolled]
         outsiders = [row for row in tested if plan.names[row] not in enrolled]
         absent = _listed(sorted({plan.names[row] for row in outsiders}))
@@ -100,13 +107,15 @@ def make_plan(
 
     if test is None:
         plan.held_out = not outsiders
-        plan.folds = cross_validation(plan.names, training, outsiders or None, seed)
+        shots = shots_of(sifter.thumbnails.miniatures, plan.names, training)
+        plan.repeats = shots != np.arange(len(shots))
+        plan.folds = cross_validation(plan.names, training, outsiders or None, seed, shots)
     else:  # all of SOURCE, as `train` would get it
         plan.folds = [Fold(np.arange(plan.from_source), np.array(known), np.array(outsiders, int))]
     if not plan.folds:
         raise InputError(
             f"{plan.path(training[0])} is the only distinct photo, so none is left to test; "
-            "add more photos"
+            "add more photos, not copies or frames of its burst"
         )
     return plan
 
@@ -134,6 +143,20 @@ class _Sifter:
                 kept.append(row)
         return self._some(kept, rows, option)
 
+    def without_edits(self, rows: list[int], training: list[int]) -> list[int]:
+        """A shot of SOURCE in which something moved is still tested, as the user chose it to be."""
+        plan = self.plan
+        twins = twins_of(self.thumbnails.miniatures, plan.names, rows, training)
+        for row, twin in twins.items():
+            plan.repeats[row] = twin.movement > UNMOVED
+            if not plan.repeats[row]:
+                plan.leave_out(
+                    row, f"the same photo as {plan.photos[twin.row].example} in SOURCE, or nearly"
+                )
+        return self._some(
+            [row for row in rows if row not in twins or plan.repeats[row]], rows, "--test"
+        )
+
     def _keeps(self, row: int, copies: bool) -> bool:
         plan, reason = self.plan, self.thumbnails.unreadable.get(row)
         original = None if reason or copies else self.thumbnails.original(row, self.trained_on)
@@ -146,7 +169,7 @@ class _Sifter:
             plan.leave_out(row, reason)
         return not reason
 
-    def _some(self, kept: list[int], rows: range, option: str) -> list[int]:
+    def _some(self, kept: list[int], rows: Sequence[int], option: str) -> list[int]:
         if not kept:
             why = f" ({': '.join(self.plan.skipped[-1])})" if rows else ""
             raise InputError(f"no photo of {option} can be used{why}; give other photos")

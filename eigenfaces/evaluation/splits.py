@@ -19,15 +19,22 @@ class Fold(NamedTuple):
 
 
 def cross_validation(
-    names: Sequence[str], rows: Iterable[int], strangers: Iterable[int] | None, seed: int
+    names: Sequence[str],
+    rows: Iterable[int],
+    strangers: Iterable[int] | None,
+    seed: int,
+    shots: np.ndarray | None = None,
 ) -> list[Fold]:
     """Folds that test each photo in `rows` once as a known face, unless it is its person's only.
+
+    `shots` (n,) gives each photo a row whose place in the folds it shares, by default its own.
 
     Each of the given `strangers` is tested once too. Without them, every person is away for one
     fold, and their photos are its strangers. With few people, those folds are extra ones.
     """
     random = np.random.default_rng(seed)
-    people = _shuffled_people(names, rows, random)
+    shots = np.arange(len(names)) if shots is None else shots
+    people = _shuffled_people(names, (row for row in rows if shots[row] == row), random)
     people.sort(key=lambda photos: len(photos) > 1)  # spreads those who can be tested
     tested, away = np.full((2, len(names)), -1)
     usable = np.zeros(len(names), bool)
@@ -40,6 +47,7 @@ def cross_validation(
             tested[random.permutation(photos)] = np.resize(present, len(photos))
     for turn, photos in enumerate(_shuffled_people(names, strangers or (), random)):
         away[photos] = turn % FOLDS
+    usable, tested, away = usable[shots], tested[shots], away[shots]
 
     folds = [
         Fold(

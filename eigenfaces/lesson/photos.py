@@ -9,6 +9,7 @@ import numpy as np
 
 from eigenfaces.decoding.decode import upright_size
 from eigenfaces.errors import InputError, UnreadableImageError
+from eigenfaces.evaluation.shots import miniature, shots_of
 from eigenfaces.faces.crops import cut
 from eigenfaces.settings import Settings
 from eigenfaces.sources.listing import Skipped
@@ -52,7 +53,7 @@ def choose_photos(
             f"a lesson needs {FEWEST_PHOTOS} different photos, and only {len(everyone)} can be "
             f"used{why}; add more"
         )
-    held = _held_out(everyone.labels)
+    held = _held_out(everyone)
     gallery, probes = (everyone.subset(np.flatnonzero(rows)) for rows in (~held, held))
     return Photos(gallery, probes, detect, len(photos), intake.skipped)
 
@@ -82,12 +83,17 @@ def _faces_are_small(photos: Sequence[Labelled]) -> bool:
     return 2 * sum(small) > len(images)
 
 
-def _held_out(labels: np.ndarray) -> np.ndarray:
-    """(n,) a share of each person's photos, but never their only one. If nobody has two, the last
-    person is held out."""
-    held = np.zeros(len(labels), bool)
-    # A gallery sorts a person's photos by a hash of their pixels, so the last ones are a fair draw.
-    for end, count in zip(np.bincount(labels).cumsum(), np.bincount(labels), strict=True):
-        held[end - min(max(round(HELD_OUT * count), 1), count - 1) : end] = True
-    held[-1] |= not held.any()
+def _held_out(everyone: Gallery) -> np.ndarray:
+    """(n,) a share of each person's shots, but never their only one. A shot goes with its edited
+    copies and its burst. If nobody has two, the last photo is held out."""
+    miniatures = np.array([miniature(crop) for crop in everyone.crops])
+    shots = shots_of(miniatures, everyone.names, range(len(everyone)))
+    chosen: list[int] = []
+    for person in range(len(everyone.people)):
+        # A gallery sorts a person's photos by a hash of their pixels, so the first are a fair draw.
+        own = np.unique(shots[everyone.labels == person])
+        chosen += own[: min(max(round(HELD_OUT * len(own)), 1), len(own) - 1)].tolist()
+    held = np.isin(shots, chosen)
+    if not held.any() or np.sum(~held) < FEWEST_PHOTOS - 1:
+        return np.arange(len(everyone)) == len(everyone) - 1
     return held

@@ -6,11 +6,10 @@ import pytest
 from PIL import Image
 
 import eigenfaces
-from eigenfaces import InputError
+from eigenfaces import InputError, explain
 from eigenfaces.cli import main
 from eigenfaces.lesson import photos as choosing
 from eigenfaces.lesson.figures import FIGURES
-from eigenfaces.lesson.run import explain
 
 NAMES = ["<b>x<b>", "$x^{2$", '"><img src=x>', "{{ 7*7 }}", "李雷", "a_very_long_name" * 8]
 
@@ -83,7 +82,7 @@ def test_the_page_loads_nothing_keeps_names_as_text_and_fits_a_phone(lesson, tmp
     text = page.inner_text("body")
     assert "24 × 10,304" in text and "22 reflections" in text
     gallery = lesson.workings.photos.gallery
-    assert all(gallery.examples[row] in text for row, _ in lesson.workings.neighbours)
+    assert all(gallery.names[row] in text for row, _ in lesson.workings.neighbours)
     page.set_viewport_size({"width": 320, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
@@ -126,7 +125,8 @@ def test_of_too_many_photos_it_takes_people_who_can_be_matched(patterns, monkeyp
     monkeypatch.setattr(choosing, "MOST_PHOTOS", 12)
     (singles, names), (others, more) = patterns(range(20), [0]), patterns([30, 31], range(6))
     photos = explain(singles + others, names + more, detect=False).workings.photos
-    assert (photos.gallery.people, len(photos.gallery), photos.given) == (("p30", "p31"), 10, 32)
+    assert (photos.gallery.people, photos.given) == (("p30", "p31"), 32)
+    assert len(photos.gallery) + len(photos.probes) == 12
 
 
 def test_the_command_writes_private_files_and_replaces_only_its_own(folder, capsys):

@@ -6,7 +6,6 @@ import pytest
 import eigenfaces
 from eigenfaces import InputError, plots
 from eigenfaces.plots import notebook
-from eigenfaces.plots.canvas import to_bytes
 
 
 def test_a_model_shows_its_people_as_text(patterns, page, monkeypatch):
@@ -20,16 +19,16 @@ def test_a_model_shows_its_people_as_text(patterns, page, monkeypatch):
     assert "nobody enrolled" in eigenfaces.Model.empty()._repr_html_()
 
 
-def test_an_evaluation_shows_its_rates_and_its_curves(patterns):
-    result = eigenfaces.evaluate(*patterns(range(4)), method="classic", curves=True)
+def test_an_evaluation_shows_its_rates_and_its_curves(orl):
+    result = eigenfaces.evaluate(*orl([1, 2, 3]), method="classic", curves=True)
     assert all(cell in result._repr_html_() for row in result.table() for cell in row)
     figure = plots.draw_curves(result)
     for axes, points in zip(figure.axes, result.curves.values(), strict=True):
         assert np.array_equal(axes.lines[0].get_xydata()[: len(points)], points)
     with pytest.raises(InputError, match="curves=True"):
-        plots.draw_curves(eigenfaces.evaluate(*patterns(range(2)), method="classic"))
+        plots.draw_curves(eigenfaces.evaluate(*orl([1, 2]), method="classic"))
 
 
 @pytest.mark.parametrize("a", [[[7]], np.zeros((3, 3)), np.ones((150, 150)), np.eye(3) + 1e300])
-def test_the_solver_is_drawn_for_any_matrix(a):
-    assert to_bytes(plots.draw_convergence(a)).startswith(b"\x89PNG")
+def test_the_solver_is_drawn_for_any_matrix_and_displays_itself(a):
+    assert plots.draw_convergence(a)._repr_png_().startswith(b"\x89PNG")
