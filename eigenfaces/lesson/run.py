@@ -18,7 +18,7 @@ from eigenfaces.plots.signature import check_picture_path
 from eigenfaces.recognition.wording import distance_text
 from eigenfaces.settings import Settings
 from eigenfaces.sources.listing import Skipped
-from eigenfaces.system.files import FilePath
+from eigenfaces.system.files import FilePath, make_private_folder
 from eigenfaces.system.parallel import Progress, no_progress
 from eigenfaces.training.intake import Source, gather
 
@@ -72,7 +72,7 @@ class Lesson:
     def save_figures(self, folder: FilePath, format: str = "png") -> None:
         """Write each figure as a "png", "pdf" or "svg" file, for its owner only."""
         paths = checked_figure_paths(folder, format)
-        os.makedirs(folder, 0o700, exist_ok=True)
+        make_private_folder(folder)
         for path, figure in zip(paths, self.figures.values(), strict=True):
             canvas.save(figure, path)
 

@@ -27,7 +27,7 @@ def draw_curves(evaluation: Evaluation) -> Figure:
     curves = {name: np.array(points).T for name, points in evaluation.curves.items() if points}
     if not curves:
         raise InputError(f"no curve could be measured. {' '.join(evaluation.notes)}")
-    with drawing(3.7 * len(curves), 3.2) as figure:
+    with drawing(3.7 * len(curves), 3.4) as figure:
         panels = figure.subplot_mosaic([list(curves)])
         for name, (x, y) in curves.items():
             axes = panels[name]
@@ -38,7 +38,7 @@ def draw_curves(evaluation: Evaluation) -> Figure:
                 _show_cmc(axes, y, y.min())
             else:
                 _show_open_set(axes, x, y, evaluation)
-                axes.legend(loc="lower right", fontsize=8)
+                figure.legend(loc="outside lower right", ncols=2, fontsize=9)
     return figure
 
 

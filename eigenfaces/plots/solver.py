@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from eigenfaces.errors import InputError
 from eigenfaces.linalg.inputs import symmetric_matrix
 from eigenfaces.linalg.trace import Trace, stages_throughout, trace_solver
-from eigenfaces.plots.canvas import BLUE, INK, MUTED, PALETTE, drawing
+from eigenfaces.plots.canvas import BLUE, MUTED, PALETTE, drawing
 
 _SIZES = LinearSegmentedColormap.from_list("sizes", ["#DCEBF7", "#56B4E9", BLUE, "#06213A"])
 _DECADES = 5  # of the colour scale
@@ -78,21 +78,15 @@ def show_fall(axes: Axes, trace: Trace) -> None:
     for deflation, colour in zip(trace.deflations[:_FIRST_DEFLATIONS], PALETTE, strict=False):
         steps = deflation.start + np.arange(len(deflation.sizes))
         powers = np.log10(np.maximum(deflation.sizes, 10 ** (2 * floor)))  # an exact 0 has a place
-        axes.plot(steps, powers, "o-", color=colour, markersize=4, clip_on=False)
-        axes.annotate(
-            f"row {deflation.row + 1}",
-            (steps[0], powers[0]),
-            (0, 5),
-            textcoords="offset points",
-            ha="center",
-            color=INK,
-            fontsize=8,
-        )
-    axes.margins(x=0.09)
+        row = f"row {deflation.row + 1}"
+        axes.plot(steps, powers, "o-", color=colour, markersize=4, clip_on=False, label=row)
+    if trace.deflations:
+        tight = {"handlelength": 0.8, "handletextpad": 0.4, "columnspacing": 0.8, "borderpad": 0}
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, fontsize=8, **tight)
     axes.axhspan(2 * floor - 1, floor, color=MUTED, alpha=0.12, linewidth=0)
     remark = "counts as zero" if trace.deflations else "diagonal already: no step was needed"
     axes.text(0.02, 0.03, remark, transform=axes.transAxes, fontsize=9, color=MUTED)
-    axes.set(xlabel="QR step", ylabel="last off-diagonal entry / largest", ylim=(2 * floor - 1, 3))
+    axes.set(xlabel="QR step", ylabel="last off-diagonal entry / largest", ylim=(2 * floor - 1, 1))
     axes.set_yticks(range(0, int(2 * floor), -5))
     axes.yaxis.set_major_formatter(_power_of_ten)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
