@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from eigenfaces.decoding.decode import decode_colour
+from eigenfaces.decoding.decode import decode_colour, upright_size
 from eigenfaces.model import Model
 from eigenfaces.system.printable import printable
 from eigenfaces.web import encoding
@@ -40,6 +40,13 @@ def identify(request: Request, image: bytes) -> object:
 
 
 @with_image
+def track(request: Request, frame: bytes) -> object:
+    camera = required(request, "camera")
+    faces = request.app.state.cameras.see(camera, frame, _model(request).state)
+    return [each.face.to_json() | {"image": camera, "visit": each.id} for each in faces]
+
+
+@with_image
 def cut_crops(request: Request, image: bytes) -> object:
     crops = _model(request).crops(image, **numbers(request, min_face=int))
     return [{"box": crop.box, "picture": encoding.png_url(crop.pixels)} for crop in crops]
@@ -48,8 +55,8 @@ def cut_crops(request: Request, image: bytes) -> object:
 @with_image
 def preview(request: Request, image: bytes) -> object:
     # Browsers cannot show HEIC, TIFF or PGM, and do not all obey EXIF as the boxes do.
-    pixels = decode_colour(image)
-    return {"size": pixels.shape[1::-1], "picture": encoding.preview_url(pixels)}
+    pixels = decode_colour(image, shortest_side=encoding.PREVIEW_SIDE)
+    return {"size": upright_size(image), "picture": encoding.preview_url(pixels)}
 
 
 def list_people(request: Request) -> Response:
@@ -98,6 +105,7 @@ def _model(request: Request) -> Model:
 
 ROUTES = [
     Route("/api/identify", identify, methods=["POST"]),
+    Route("/api/track", track, methods=["POST"]),
     Route("/api/crops", cut_crops, methods=["POST"]),
     Route("/api/preview", preview, methods=["POST"]),
     Route("/api/model", describe_model),

@@ -14,6 +14,7 @@ from eigenfaces.errors import EigenfacesError, InputError, ModelFileError, Unrea
 from eigenfaces.system.printable import printable
 from eigenfaces.web import api, changes, uploads
 from eigenfaces.web.budget import Budget
+from eigenfaces.web.cameras import Cameras
 from eigenfaces.web.guard import MAX_UPLOAD_BYTES, Guard
 from eigenfaces.web.served import ServedModel
 
@@ -40,6 +41,7 @@ def create_app(
     )
     app.state.served = served
     app.state.max_upload_bytes = max_upload_bytes
+    app.state.cameras = Cameras()
     app.state.bytes = Budget(uploads.BYTES_AT_ONCE)
     app.state.pixels = Budget(uploads.PIXELS_AT_ONCE)
     app.state.changing = asyncio.Lock()  # changes that waited for the file would each hold a thread

@@ -1,9 +1,7 @@
 """The routes that change the model: one at a time, through the file, as the commands do."""
 
-import re
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
@@ -14,7 +12,6 @@ from starlette.routing import Route
 
 from eigenfaces.errors import InputError
 from eigenfaces.model import Model, editing
-from eigenfaces.sources.listing import clean_name
 from eigenfaces.web import parameters
 from eigenfaces.web.uploads import form_of
 
@@ -48,48 +45,87 @@ def _with_query(*names: str) -> Callable:
 async def enrol(request: Request) -> Response:
     parameters.refuse_others(request.query_params)
     async with request.app.state.changing, form_of(request) as form:
-        parameters.refuse_others(form, ["name"], repeated=["photo"])
+        parameters.refuse_others(form, ["name"], repeated=["photo", "face"])
         name, given = form.get("name"), form.getlist("photo")
         uploads = [each for each in given if isinstance(each, UploadFile)]
         if not isinstance(name, str) or not uploads or uploads != given:
             raise InputError("send a form with a field `name` and one or more files `photo`")
-        return await _edit(request, _add, clean_name(name), uploads)
+        faces = [_face(text) for text in form.getlist("face")] or [None] * len(uploads)
+        if len(faces) != len(uploads):
+            raise InputError(
+                "send a `face` for each photo, empty where it is to be chosen, or none"
+            )
+        files = [upload.filename or "photo" for upload in uploads]
+        return await _edit(request, _add, name, list(map(_take, uploads)), files, faces)
 
 
-def _add(model: Model, name: str, uploads: list[UploadFile]) -> dict[str, Any]:
-    files = {f"{name}/image {n}": each.filename or "photo" for n, each in enumerate(uploads, 1)}
-    try:
-        intake = model.add([_take(upload) for upload in uploads], name=name)
-    except InputError as error:
-        for label, file in files.items():
-            if str(error).startswith(f"{label}: "):
-                raise InputError(file + _plain(str(error).removeprefix(label))) from error
-        raise
-    skipped = [
-        {"file": files.get(label, label), "reason": _plain(why)} for label, why in intake.skipped
-    ]
-    return {"name": name, "learned": intake.learned, "skipped": skipped}
+def _face(text: object) -> int | None:
+    return parameters.number("face", str(text), int) if text else None
+
+
+def _add(
+    model: Model, name: str, images: list[bytes], files: list[str], faces: list[int | None]
+) -> object:
+    intake = model.add(images, name=name, file_names=files, face=faces)
+    skipped = [{"file": each.path, "reason": each.reason} for each in intake.photos if each.reason]
+    return {"name": intake.photos[0].name, "learned": intake.learned, "skipped": skipped}
 
 
 def _take(upload: UploadFile) -> bytes:
-    with upload.file:  # closed at once, so that the photos are not all held twice
+    """Close each as it is read, in the thread that filled it, so the next reuses its memory."""
+    with upload.file:
         return upload.file.read()
 
 
-def _plain(reason: str) -> str:
-    """Without the advice in brackets about an option, which the page does not have."""
-    return re.sub(r" \(--[^)]*\)", "", reason)
-
-
 @_with_query("name")
-def remove(model: Model, name: str) -> object:
-    name = clean_name(name)
-    if name not in model.people:
-        raise HTTPException(404, f"nobody is enrolled as {name!r}")
+def remove_person(model: Model, name: str) -> object:
+    name = _person(model, name)
     return {"name": name, "removed": model.remove(name)}
+
+
+@_with_query("name", "example")
+def remove_photo(model: Model, name: str, example: str) -> object:
+    name = _owner(model, name, example)
+    return {"name": name, "removed": model.remove_photos(example, name=name)}
+
+
+@_with_query("name", "example", "to")
+def move_photo(model: Model, name: str, example: str, to: str) -> object:
+    return {"name": model.rename(_owner(model, name, example), to, photos=[example])}
+
+
+@_with_query("name", "to")
+def rename(model: Model, name: str, to: str) -> object:
+    """A slip of the keys must not merge two people, which cannot be undone."""
+    name, other = _person(model, name), model.enrolled_as(to)
+    if other not in (None, name):
+        raise HTTPException(409, f"{other!r} is enrolled already; /api/merge makes the two one")
+    return {"name": model.rename(name, to)}
+
+
+@_with_query("name", "to")
+def merge(model: Model, name: str, to: str) -> object:
+    return {"name": model.rename(_person(model, name), _person(model, to))}
+
+
+def _person(model: Model, typed: str) -> str:
+    if (name := model.enrolled_as(typed)) is None:
+        raise HTTPException(404, f"nobody is enrolled as {typed!r}")
+    return name
+
+
+def _owner(model: Model, typed: str, example: str) -> str:
+    name = _person(model, typed)
+    if all(photo.example != example for photo in model.photos(name)):
+        raise HTTPException(404, f"{name!r} has no photo {example!r}")
+    return name
 
 
 ROUTES = [
     Route("/api/people", enrol, methods=["POST"]),
-    Route("/api/people", remove, methods=["DELETE"]),
+    Route("/api/people", remove_person, methods=["DELETE"]),
+    Route("/api/photo", remove_photo, methods=["DELETE"]),
+    Route("/api/move", move_photo, methods=["POST"]),
+    Route("/api/rename", rename, methods=["POST"]),
+    Route("/api/merge", merge, methods=["POST"]),
 ]

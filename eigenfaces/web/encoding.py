@@ -20,8 +20,7 @@ def png_url(pixels: np.ndarray) -> str:
 
 def preview_url(pixels: np.ndarray) -> str:
     """A JPEG of uint8 pixels (h, w) or (h, w, 3), reduced to fit a screen."""
-    step = max(max(pixels.shape) // (2 * PREVIEW_SIDE), 1)  # spares a second full-size copy
-    image = Image.fromarray(pixels[::step, ::step])
+    image = Image.fromarray(pixels)
     image.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
     return f"data:image/jpeg;base64,{_text(_saved(image, 'jpeg', quality=90))}"
 

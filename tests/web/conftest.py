@@ -86,8 +86,8 @@ def imported(team):
 
 
 @pytest.fixture
-def orl(shared):
-    return shared / "data/orl"
+def orl(orl_folder):
+    return orl_folder
 
 
 @pytest.fixture

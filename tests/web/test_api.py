@@ -192,6 +192,51 @@ def test_any_name_can_be_enrolled_and_removed(client, picture, name):
     assert list(people(client)) == ["ada", "bo", "cy"]
 
 
+def test_photos_are_removed_and_moved_and_people_renamed_and_merged(client, picture):
+    def post(route, **parameters):
+        return client.post(f"/api/{route}", params=parameters)
+
+    assert enrol(client, "BO", {"x.png": picture("bo", 7)}).json()["name"] == "bo"
+    photo = {"name": "bo", "example": "bo/x.png"}
+    assert client.delete("/api/photo", params=photo | {"name": "ada"}).status_code == 404
+    assert client.delete("/api/photo", params=photo).json() == {"name": "bo", "removed": 1}
+    assert post("move", name="ada", example="ada/image 1", to="dee").json() == {"name": "dee"}
+    assert post("rename", name="cy", to="Cy").json() == {"name": "Cy"}
+    assert post("rename", name="dee", to="Ada").status_code == 409
+    assert post("merge", name="dee", to="nobody").status_code == 404
+    assert people(client) == {"Cy": 4, "ada": 3, "bo": 4, "dee": 1}
+    assert post("merge", name="dee", to="Ada").json() == {"name": "ada"}
+    assert people(client) == {"Cy": 4, "ada": 4, "bo": 4}
+
+
+def test_each_photo_may_name_its_face(serve, household, scene, orl):
+    client = serve(household)
+    photo = ("photo", saved(scene(("s7/1.pgm", 10, 150, 1.5), ("s9/1.pgm", 220, 80, 3)), "png"))
+    for wrong in ["x"], ["0"], ["3"], ["1", "2"]:
+        refusal = client.post("/api/people", data={"name": "n", "face": wrong}, files=[photo])
+        assert refusal.status_code == 400
+        assert "face" in refusal.json()["error"]
+    client.post("/api/people", data={"name": "n", "face": "2"}, files=[photo]).raise_for_status()
+    assert identify(client, (orl / "s7/1.pgm").read_bytes())[0]["name"] == "n"
+
+
+def test_each_camera_has_its_own_visits(serve, household, scene):
+    client = serve(household)
+
+    def see(camera, *faces):
+        for _ in range(3):
+            frame = saved(scene(*faces), "ppm")
+            answer = client.post("/api/track", params={"camera": camera}, content=frame).json()
+        return {face["name"]: face["visit"] for face in answer}
+
+    small, large = ("s2/1.pgm", 20, 150, 2), ("s3/1.pgm", 300, 80, 3)
+    assert see("door", small) == {"s2": 1}
+    assert see("desk", large) == {"s3": 1}
+    assert see("desk") == {}
+    client.post("/api/rename", params={"name": "s2", "to": "bo"})
+    assert see("door", small) == {"bo": 1}
+
+
 def test_everyone_can_be_removed(client, picture):
     for name in "ada", "bo", "cy":
         client.delete("/api/people", params={"name": name}).raise_for_status()

@@ -79,6 +79,13 @@ def test_an_upload_past_the_limit_is_refused_with_or_without_a_stated_length(ser
         assert "limit of 1 MiB" in response.json()["error"]
 
 
+def test_a_request_past_the_longest_queue_is_refused(client, monkeypatch):
+    monkeypatch.setattr("eigenfaces.web.guard.MAX_REQUESTS", 0)
+    assert client.get("/api/model").status_code == 503
+    monkeypatch.setattr("eigenfaces.web.guard.MAX_REQUESTS", 2)
+    assert all(client.get("/api/model").is_success for _ in range(4))
+
+
 def test_the_docs_list_every_route_and_no_other(client):
     from eigenfaces.web.app import ROUTES
 

@@ -1,41 +1,76 @@
-// Draws the records of one image: a box on each face, and a card that shows why.
+// Draws the records of one image: a box on each face, and a card that shows why and can correct it.
 
-import { model, photoUrl } from "./api.js";
+import { isImported, model, showPhoto } from "./api.js";
+import { drawBoxes } from "./boxes.js";
+import { askName } from "./dialogs.js";
 import { byId, make, percent, setText, syncChildren } from "./dom.js";
+import { learnFace } from "./learn.js";
 
 const VERDICTS = { unknown: "Unknown", no_face: "No face found", unreadable: "Could not be read" };
+const [boxes, cards] = ["boxes", "answers"].map(byId);
 
 export const titleOf = (face) => face.name ?? VERDICTS[face.verdict];
 
-/** `picture` is the <img> or <video> on show, and `size` that of the image which the boxes fit. */
+/**
+ * Each face is a record, with the `file` that it was found in, a `key` that ties it to its card,
+ * and `away` if it has just left the camera's view. `picture` is the <img> or <video> on show,
+ * and `size` that of the image which the boxes fit.
+ */
 export function showAnswers(faces, picture, size) {
-  const mirrored = picture?.classList.contains("mirror");
-  syncChildren(byId("boxes"), faces.filter((face) => face.box), makeBox, (box, face) => {
-    const [x, y, width, height] = face.box.map((value, axis) => value / size[axis % 2]);
-    const left = mirrored ? 1 - x - width : x;
-    [box.style.left, box.style.top, box.style.width, box.style.height] = [left, y, width, height].map(percent);
-    // Near an edge of the picture, the name moves inwards.
-    box.style.setProperty("--anchor", left < 0.1 ? "0%" : left + width > 0.9 ? "100%" : "50%");
-    box.className = `box ${face.verdict} ${y + height > 0.9 ? "low" : ""}`;
-    setText(box.firstChild, titleOf(face));
-  });
-  syncChildren(byId("answers"), faces, makeCard, (card, face) => {
-    card.className = `card answer ${face.verdict}`;
+  const mirrored = Boolean(picture?.classList.contains("mirror"));
+  const numberOf = (index) => (faces.length > 1 ? `${index + 1}` : "");
+  syncChildren(cards, faces, makeCard, (card, face, index) => {
+    card.className = `card answer ${face.verdict} ${face.away ? "away" : ""}`;
+    card.dataset.key = face.key;
+    card.querySelector("h2").dataset.number = numberOf(index);
     setText(card.querySelector("h2"), titleOf(face));
     setText(card.querySelector("p"), reasonFor(face));
     const portrait = card.querySelector("canvas");
     portrait.hidden = !face.box;
-    portrait.classList.toggle("mirror", Boolean(mirrored));
-    if (face.box) drawPortrait(portrait, picture, face.box, size);
+    portrait.classList.toggle("mirror", mirrored);
+    if (face.box && !face.away) drawPortrait(portrait, picture, face.box, size);
     drawDistances(card.querySelector(".distances"), face);
+    offerNames(card, face);
   });
+  const marks = faces.map((face, index) => ({
+    key: face.key,
+    box: !face.away && face.box,
+    label: titleOf(face),
+    number: numberOf(index),
+    strong: face.verdict === "match",
+    onPick: () => turnTo(cards.children[index]),
+  }));
+  drawBoxes(boxes, marks.filter((mark) => mark.box), size, mirrored);
   byId("guide").hidden = faces.length > 0;
   setText(byId("spoken"), faces.map(titleOf).join(", "));
 }
 
+function turnTo(card) {
+  card.focus({ preventScroll: true });
+  card.scrollIntoView({ block: "nearest" });
+}
+
+/** Light up the box and the card of the face that is pointed at, or else of the one with the focus. */
+function link(pointed) {
+  const key = (pointed?.closest("[data-key]") ?? document.activeElement.closest("[data-key]"))?.dataset.key;
+  for (const each of [...boxes.children, ...cards.children]) each.toggleAttribute("data-linked", each.dataset.key === key);
+}
+
+function offerNames(card, face) {
+  const [same, other] = card.querySelectorAll("footer button");
+  const nearest = face.candidates?.[0]?.name;
+  const learn = (name) => name && learnFace(name, face, card.querySelector(".note"));
+  card.querySelector("footer").hidden = !face.box || isImported();
+  same.hidden = !nearest;
+  setText(same, `This is ${nearest}`);
+  setText(other, nearest ? "Someone else…" : "This is…");
+  same.onclick = () => learn(nearest);
+  other.onclick = async () => learn(await askName());
+}
+
 function reasonFor({ verdict, image, error, distance, threshold }) {
   if (verdict === "unreadable") return `${image}: ${error}`;
-  if (verdict === "no_face") return "A face needs to be upright, and turned mostly to the camera.";
+  if (verdict === "no_face") return "A face needs to be turned mostly to the camera.";
   if (distance === null) return "There is nobody to compare this face with.";
   if (verdict === "match") {
     return threshold === null
@@ -48,16 +83,14 @@ function reasonFor({ verdict, image, error, distance, threshold }) {
     : "Nobody is nearer than the threshold.";
 }
 
-function makeBox() {
-  return make("div", {}, make("span"));
-}
-
 function makeCard() {
   const words = make("div", {}, make("h2"), make("p", { className: "quiet" }));
   return make(
-    "article", {},
+    "article", { tabIndex: -1 },
     make("header", {}, make("canvas", { width: 112, height: 112 }), words),
     make("div", { className: "distances" }, make("ol", { ariaLabel: "Nearest people" }), make("p", { className: "limit" }, make("span"))),
+    make("footer", { className: "row" }, make("button"), make("button")),
+    make("p", { className: "note", role: "status" }),
   );
 }
 
@@ -88,8 +121,7 @@ function drawDistances(chart, { box, candidates, threshold, verdict }) {
   setText(chart.querySelector(".limit span"), `threshold ${digits(threshold ?? 0)}`);
   syncChildren(chart.firstChild, candidates, makeCandidate, (row, candidate, index) => {
     const [photo, name, distance, track] = row.children;
-    const url = photoUrl(candidate.name, candidate.example);
-    if (model.has_crops && photo.getAttribute("src") !== url) Object.assign(photo, { src: url, title: candidate.example });
+    if (model.has_crops) showPhoto(photo, candidate.name, candidate.example);
     setText(name, candidate.name);
     setText(distance, digits(candidate.distance));
     track.firstChild.style.width = percent(candidate.distance / scale);
@@ -99,4 +131,9 @@ function drawDistances(chart, { box, candidates, threshold, verdict }) {
 
 function digits(value) {
   return value.toFixed(value >= 1000 ? 0 : value >= 100 ? 1 : value >= 10 ? 2 : 3);
+}
+
+for (const part of [boxes, cards]) {
+  for (const type of ["pointermove", "focusin"]) part.addEventListener(type, (event) => link(event.target));
+  for (const type of ["pointerleave", "focusout"]) part.addEventListener(type, () => link(null));
 }

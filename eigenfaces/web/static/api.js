@@ -1,9 +1,12 @@
 // Calls to the server, and what it last said about the model.
 
-import { byId, say } from "./dom.js";
+import { byId, clearNotes, say } from "./dom.js";
 
 export let model = null;
 const listeners = [];
+let unanswered = false; // a request has failed for want of the server
+let outdated = false; // a view has failed to follow the model
+let refreshing = Promise.resolve();
 
 // Not a cookie, which would go to every port of this machine. Storage belongs to one port.
 const token = () => new URLSearchParams(location.search).get("token") ?? localStorage.getItem("token") ?? "";
@@ -19,18 +22,34 @@ function keepToken() {
   }
 }
 
-export async function call(method, path, body) {
+/** An error has the answer's `status`, or none if there was no answer. */
+export async function call(method, path, parameters = {}, body = undefined) {
   if (model && body?.size > model.max_upload_bytes) {
-    throw new Error(`past the upload limit of ${model.max_upload_bytes / 2 ** 20} MiB`);
+    throw failure(413, `past the upload limit of ${model.max_upload_bytes / 2 ** 20} MiB`);
   }
-  const headers = { Authorization: `Bearer ${token()}` };
-  const response = await fetch(`/api/${path}`, { method, body, headers }).catch(async () => {
-    if (body instanceof File) await body.slice(0, 1).arrayBuffer(); // says so if the file has gone
+  const request = { method, body, headers: { Authorization: `Bearer ${token()}` } };
+  let response, answer;
+  try {
+    response = await fetch(`/api/${path}?${new URLSearchParams(parameters)}`, request);
+    answer = await response.json();
+  } catch {
+    for (const file of body instanceof FormData ? body.getAll("photo") : [body]) await checkReadable(file);
+    unanswered = true;
     throw new Error("the server does not answer; is eigenfaces serve still running?");
+  }
+  if (response.ok) return answer;
+  if (response.status !== 401) throw failure(response.status, answer.error);
+  unanswered = true;
+  throw new Error("open the address that eigenfaces serve printed, with its token");
+}
+
+export const failure = (status, message) => Object.assign(new Error(message), { status });
+
+async function checkReadable(file) {
+  if (!(file instanceof File)) return;
+  await file.slice(0, 1).arrayBuffer().catch(() => {
+    throw failure(400, `${file.name} has been moved or changed; choose it again`);
   });
-  if (response.ok) return response.json();
-  if (response.status === 401) throw new Error("open the address that eigenfaces serve printed, with its token");
-  throw new Error((await response.json()).error);
 }
 
 export function photoUrl(name, example) {
@@ -38,20 +57,54 @@ export function photoUrl(name, example) {
   return `/api/photo?${new URLSearchParams({ name, example, revision: model.revision, token: token() })}`;
 }
 
+/** Make `image` show a photo of the gallery. It is fetched again only if it changed or failed. */
+export function showPhoto(image, name, example) {
+  const src = photoUrl(name, example);
+  if (image.getAttribute("src") === src) return;
+  image.fetchPriority = image.src ? "low" : "high"; // an empty place comes before a renewal
+  Object.assign(image, { src, title: example, onerror: () => image.removeAttribute("src") });
+}
+
+/** Whether the model came from OpenCV, and so holds no photos and cannot be changed. */
+export const isImported = () => model.photos > 0 && !model.has_crops;
+
+/** `listener` is also called when the server is back, and again after it has failed. */
 export function onModelChange(listener) {
   listeners.push(listener);
 }
 
+export function retryLater() {
+  outdated = true;
+}
+
 /** Ask whether the model has changed, here or on the command line, and tell the views if so. */
-export async function refresh() {
+export function refresh() {
+  return (refreshing = refreshing.then(catchUp)); // in turn, so that an old answer never comes last
+}
+
+async function catchUp() {
   try {
     const latest = await call("GET", "model");
     keepToken();
+    const changed = unanswered || latest.revision !== model?.revision;
+    if (changed) clearNotes(document);
+    if (changed || outdated) {
+      [model, unanswered, outdated] = [latest, false, false];
+      await Promise.all(listeners.map((listener) => listener()));
+    }
     say(byId("trouble"));
-    if (latest.revision === model?.revision) return;
-    model = latest;
-    await Promise.all(listeners.map((listener) => listener()));
   } catch (error) {
+    retryLater();
     say(byId("trouble"), `Cannot read the model: ${error.message}`, "bad");
   }
+}
+
+/** Run a change, and tell in `note` how it goes. `work` gives the sentence for its success. True if it was done. */
+export async function change(note, doing, refusal, work) {
+  if (note.matches(".busy")) return false; // a second click
+  say(note, doing, "busy");
+  const outcome = await work().then((done) => [done, "good"], (error) => [`${refusal}: ${error.message}`, "bad"]);
+  await refresh();
+  say(note, ...outcome);
+  return outcome[1] === "good";
 }

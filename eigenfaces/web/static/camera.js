@@ -17,6 +17,15 @@ export class Camera {
     button.onclick = () => (this.running ? this.stop() : this.#start());
   }
 
+  /** The same for as long as the camera runs, and null while it does not. */
+  get stream() {
+    return this.#stream;
+  }
+
+  get size() {
+    return [this.video.videoWidth, this.video.videoHeight];
+  }
+
   get running() {
     return this.#stream !== null;
   }
@@ -58,7 +67,7 @@ export class Camera {
 
   /** The present frame as a grey PGM file, which costs no time to pack or unpack. */
   grab() {
-    const { videoWidth: width, videoHeight: height } = this.video;
+    const [width, height] = this.size;
     const canvas = this.#context.canvas;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.#context.drawImage(this.video, 0, 0);

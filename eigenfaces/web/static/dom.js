@@ -8,10 +8,17 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-/** Fill a note, which is invisible while empty. The tone is "good", "bad" or none. */
+/** Fill a note, which is invisible while empty. The tone is "good", "bad", "busy", "lasting" or none. */
 export function say(note, text = "", tone = "") {
+  const isNews = note.textContent !== text;
   note.className = `note ${tone}`;
   setText(note, text);
+  if (isNews && tone === "bad") note.scrollIntoView({ block: "nearest" });
+}
+
+/** Take back what was said of past successes and failures. Work under way, and what still holds, stay. */
+export function clearNotes(within) {
+  within.querySelectorAll('.note[role="status"]:not(.busy, .lasting)').forEach((note) => say(note));
 }
 
 /** Unchanged text is left alone: that spares a layout, and a screen reader a repeat. */
@@ -27,8 +34,21 @@ export function percent(share) {
   return `${(100 * share).toFixed(1)}%`;
 }
 
-/** Give `parent` one child for each item, keeping those it has: live answers change every frame. */
+const keys = new WeakMap();
+
+/** Give `parent` one child for each item. A child stays with its item's `key`, and so keeps its focus. */
 export function syncChildren(parent, items, create, update) {
-  while (parent.children.length > items.length) parent.lastChild.remove();
-  items.forEach((item, index) => update(parent.children[index] ?? parent.appendChild(create()), item, index));
+  const keyOf = (item, index) => item.key ?? index;
+  const wanted = new Set(items.map(keyOf));
+  const kept = new Map();
+  for (const child of [...parent.children]) {
+    if (wanted.has(keys.get(child))) kept.set(keys.get(child), child);
+    else child.remove();
+  }
+  items.forEach((item, index) => {
+    const child = kept.get(keyOf(item, index)) ?? create(item);
+    keys.set(child, keyOf(item, index));
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+    update(child, item, index);
+  });
 }

@@ -1,146 +1,112 @@
-// The form that enrols a person. Each photo first shows the face that would be learned from it.
+// The form that enrols one person, from files or from the camera.
 
-import { call, model, onModelChange, refresh } from "./api.js";
-import { Camera } from "./camera.js";
+import { change, isImported, onModelChange } from "./api.js";
+import { Booth } from "./booth.js";
+import { confirmed } from "./dialogs.js";
 import { byId, counted, make, say } from "./dom.js";
 import { onChoose } from "./files.js";
+import { inLots, learn } from "./learn.js";
+import { Tray } from "./tray.js";
 
-const SHOTS = 5;
-const SHOT_GAP_MS = 700;
-const MOST_IN_A_REQUEST = 500;
-const FORM_BYTES_A_PHOTO = 2048;
-
-const [name, note, skipped, shoot, save] = ["name", "enrol-note", "skipped", "shoot", "save"].map(byId);
-const camera = new Camera(byId("posing"), byId("pose"), onCameraSwitch, complain);
-const staged = new Map(); // file → its tile
-let checking = Promise.resolve();
-let shotsTaken = 0;
-let shooting = false;
+const [name, note, skipped, save, clear] = ["name", "enrol-note", "skipped", "save", "clear"].map(byId);
+const tray = new Tray(showState, skip, complain);
+const booth = new Booth(takeShot, complain);
+let suggested = ""; // the name that a folder gave, which goes when its photos go
+let imported = false;
 let saving = false;
 
-export const leave = () => camera.stop();
+export function leave() {
+  booth.camera.stop();
+  if (!tray.photos.size) skipped.replaceChildren();
+}
 
 export function complain(text) {
   say(note, text, "bad");
 }
 
 export function take(files) {
-  if (byId("enrol-fields").disabled) return;
+  if (imported) return complain("This model cannot be changed.");
+  if (saving) return files.forEach((file) => skip(file.name, "it came during learning; add it again"));
   if (!files.length) return complain("There are no photos in that.");
-  const folders = new Set(files.map((file) => file.folder).filter(Boolean));
-  if (folders.size > 1) {
-    return complain("These folders may hold several people. Drop one at a time, or use the command eigenfaces add.");
+  const [folder, another] = new Set(files.map((file) => file.folder).filter(Boolean));
+  if (another) return complain("These folders may hold several people. Drop one at a time, or use the command eigenfaces add.");
+  if (folder && tray.photos.size) {
+    return complain("That folder was not added: it may be another person's. Enrol or clear these photos first.");
   }
-  name.value ||= [...folders][0]?.split("/").at(-1) ?? "";
+  if (folder && !name.value) name.value = suggested = folder.split("/").at(-1);
   say(note);
   skipped.replaceChildren();
-  files.forEach(stage);
+  files.forEach((file) => tray.add(file));
 }
 
-function stage(file) {
-  checking = checking.then(async () => {
-    try {
-      const crops = await call("POST", "crops", file);
-      if (!crops[0].box) throw new Error("no face was found");
-      staged.set(file, byId("staged").appendChild(makeTile(file, crops)));
-      labelButton();
-    } catch (error) {
-      skip(file.name, error.message);
-    }
-  });
-}
-
-function makeTile(file, crops) {
-  const drop = make("button", { type: "button", ariaLabel: `Leave out ${file.name}` }, "×");
-  drop.onclick = () => {
-    unstage(file);
-    byId("choose-portraits").focus();
-  };
-  const caption = crops.length > 1 ? `1 of ${crops.length} faces` : file.name;
-  const face = make("img", { src: crops[0].picture, alt: "" });
-  return make("li", { className: "tile", title: file.name }, face, make("bdi", {}, caption), drop);
-}
-
-function unstage(file) {
-  staged.get(file)?.remove();
-  staged.delete(file);
-  labelButton();
-}
-
-function labelButton() {
-  save.textContent = staged.size ? `Enrol with ${counted(staged.size, "photo")}` : "Enrol";
+function takeShot(frame, box) {
+  say(note);
+  tray.add(Object.assign(frame, { isShot: true }), box);
 }
 
 function skip(file, reason) {
   skipped.append(make("li", {}, "Skipped ", make("bdi", {}, file), `: ${reason}`));
 }
 
-function onCameraSwitch() {
-  byId("posing").hidden = shoot.hidden = !camera.running;
-  if (camera.running) say(note);
-}
-
-shoot.onclick = async () => {
-  if (shooting) return;
-  shooting = true;
-  skipped.replaceChildren();
-  for (let shot = 1; shot <= SHOTS && camera.running; shot++) {
-    say(note, `Photo ${shot} of ${SHOTS}. Turn your head a little between them.`);
-    stage(new File([camera.grab()], `camera ${++shotsTaken}`));
-    await new Promise((resolve) => setTimeout(resolve, SHOT_GAP_MS));
-  }
-  if (note.textContent.startsWith("Photo ")) say(note);
-  shooting = false;
-};
-
-/** The files in as few lots as the upload limit allows: each lot fits the model anew. */
-function* inLots(files) {
-  let [lot, bytes] = [[], 0];
-  for (const file of files) {
-    const size = file.size + FORM_BYTES_A_PHOTO;
-    if (lot.length === MOST_IN_A_REQUEST || (lot.length && bytes + size > model.max_upload_bytes)) {
-      yield lot;
-      [lot, bytes] = [[], 0];
-    }
-    lot.push(file);
-    bytes += size;
-  }
-  yield lot;
+function showState() {
+  const { size } = tray.photos;
+  if (!size && name.value === suggested) name.value = suggested = "";
+  save.textContent = size ? `Enrol with ${counted(size, "photo")}` : "Enrol";
+  save.ariaDisabled = saving; // unlike `disabled`, this keeps the keyboard's place
+  save.disabled = imported;
+  clear.hidden = !size || saving;
+  byId("enrol-fields").disabled = imported || saving;
+  byId("imported").hidden = !imported;
 }
 
 async function enrol(person) {
-  say(note, "Learning…");
-  await checking;
-  if (!staged.size) return complain("Add at least one photo of a face first.");
+  await tray.checked;
+  if (!tray.photos.size) throw new Error("add at least one photo of a face first");
   let learned = 0;
-  for (const lot of inLots([...staged.keys()])) {
-    const form = new FormData();
-    form.append("name", person);
-    lot.forEach((file) => form.append("photo", file));
-    const result = await call("POST", "people", form);
+  // Single faces go first: they show the model whom to look for among several.
+  for (const lot of inLots([...tray.photos].sort((a, b) => !a.face - !b.face))) {
+    const result = await learn(person, lot).catch((error) => {
+      throw learned ? new Error(`what is left, after ${counted(learned, "photo")}: ${error.message}`) : error;
+    });
     result.skipped.forEach(({ file, reason }) => skip(file, reason));
-    lot.forEach(unstage);
-    learned += result.learned;
+    const undecided = ({ file, face }) => !face && result.skipped.some((each) => each.file === file.name);
+    lot.filter((photo) => !undecided(photo)).forEach((photo) => tray.remove(photo));
+    [person, learned] = [result.name, learned + result.learned];
   }
-  name.value = "";
-  await refresh();
-  if (learned) say(note, `Learned ${counted(learned, "photo")} of ${person}.`, "good");
-  else say(note, `Nothing new: the model already has these photos of ${person}.`);
+  if (!tray.photos.size) name.value = "";
+  const outcome = learned ? `Learned ${counted(learned, "photo")} of ${person}.` : `Nothing new of ${person}.`;
+  return tray.photos.size ? `${outcome} Choose the face in what is left, or clear it.` : outcome;
 }
 
 byId("enrol").onsubmit = async (event) => {
   event.preventDefault();
   if (saving) return;
-  saving = save.ariaDisabled = true; // unlike `disabled`, this keeps the keyboard's place
-  camera.stop();
-  await enrol(name.value.trim()).catch((error) => complain(`Not enrolled: ${error.message}`));
-  saving = save.ariaDisabled = false;
+  saving = true;
+  booth.camera.stop();
+  skipped.replaceChildren();
+  save.focus();
+  showState();
+  const person = name.value.trim();
+  await change(note, "Learning…", "Not enrolled", () => enrol(person));
+  saving = false;
+  showState();
 };
 
+const holdsShots = () => [...tray.photos].some(({ file }) => file.isShot);
+
+clear.onclick = async () => {
+  if (holdsShots() && !(await confirmed("Clear these photos?", "The camera's photos are kept nowhere else.", "Clear"))) return;
+  tray.photos.forEach((photo) => tray.remove(photo));
+  skipped.replaceChildren();
+  say(note);
+  name.value = "";
+  name.focus();
+};
+
+name.oninput = () => say(note);
+addEventListener("beforeunload", (event) => tray.photos.size && event.preventDefault());
 onChoose(byId("choose-portraits"), byId("portraits"), take);
 onModelChange(() => {
-  const imported = model.photos > 0 && !model.has_crops;
-  byId("enrol-fields").disabled = imported;
-  byId("imported").hidden = !imported;
-  byId("names").replaceChildren(...Object.keys(model.people).map((value) => make("option", { value })));
+  imported = isImported();
+  showState();
 });

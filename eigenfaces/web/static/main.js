@@ -1,7 +1,7 @@
 // Switches between the views, hands them files, and keeps up with the model.
 
 import { model, onModelChange, refresh } from "./api.js";
-import { byId, counted, make } from "./dom.js";
+import { byId, clearNotes, counted, make } from "./dom.js";
 import * as enrol from "./enrol.js";
 import { onDropOrPaste } from "./files.js";
 import * as recognise from "./recognise.js";
@@ -15,6 +15,8 @@ let view;
 function navigate() {
   const hash = VIEWS.has(location.hash) ? location.hash : "#recognise";
   view?.leave();
+  document.querySelectorAll("main > section:not([hidden])").forEach(clearNotes);
+  document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
   view = VIEWS.get(hash);
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.hash === hash ? "page" : null;
@@ -32,6 +34,7 @@ onModelChange(() => {
   const people = counted(Object.keys(model.people).length, "person", "people");
   const facts = ` · ${people} · ${counted(model.photos, "photo")} · ${model.method}`;
   byId("summary").replaceChildren(make("bdi", {}, model.file), facts);
+  byId("names").replaceChildren(...Object.keys(model.people).map((value) => make("option", { value })));
   document.title = `${model.file} – Eigenfaces`;
 });
 onDropOrPaste((files) => view.take(files), (error) => view.complain(`The folder could not be read: ${error.message}`));

@@ -1,80 +1,82 @@
-// The list of those who are enrolled, and their removal.
+// The list of those who are enrolled, and of the photos that look mislabelled.
 
-import { call, model, onModelChange, photoUrl, refresh } from "./api.js";
-import { byId, counted, make, say } from "./dom.js";
+import { call, model, onModelChange, showPhoto } from "./api.js";
+import { byId, counted, make, setText, syncChildren } from "./dom.js";
+import { movePhoto, removePerson, removePhoto } from "./mend.js";
+import { fileOf, inOrder, matching } from "./names.js";
+import { openPerson, updatePerson } from "./person.js";
 
 const MOST_PEOPLE = 120;
 const MOST_PHOTOS = 5;
 const MOST_SUSPECTS = 8;
-const [find, note, dialog] = ["find", "roster-note", "confirm"].map(byId);
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-let people = [];
+const [find, note, title] = ["find", "roster-note", "roster-title"].map(byId);
+let people = null;
+let newcomer; // the name that was enrolled last, which is listed however long the list is
 
 function draw() {
-  const wanted = folded(find.value.trim());
-  const found = people.filter((person) => folded(person.name).includes(wanted));
-  byId("roster").replaceChildren(...found.slice(0, MOST_PEOPLE).map(makeCard));
-  byId("roster-rest").textContent = remarkOn(found.length);
+  const found = matching(people, find.value);
+  const listed = found.filter(({ name }, index) => index < MOST_PEOPLE || name === newcomer);
+  syncChildren(byId("roster"), listed, makeCard, fillCard);
+  setText(byId("roster-rest"), remarkOn(found.length, listed.length));
 }
 
-function remarkOn(found) {
+function remarkOn(found, listed) {
   if (!people.length) return "Give a name and a few photos, and the first person appears here.";
-  if (found > MOST_PEOPLE) return `And ${counted(found - MOST_PEOPLE, "other")}. Type part of a name to find them.`;
+  if (found > listed) return `And ${counted(found - listed, "other")}. Type part of a name to find them.`;
   return found ? "" : "Nobody has such a name.";
 }
 
-function makeCard(person) {
+function makeCard({ name }) {
+  const words = make("div", {}, make("h3", {}, name), make("p", { className: "quiet" }));
+  const open = make("button", { className: "plain open", ariaLabel: `Open ${name}` }, "Open");
+  const remove = make("button", { className: "plain", ariaLabel: `Remove ${name}` }, "Remove");
+  return make("li", { className: "card" }, make("div", { className: "strip" }), make("div", { className: "row" }, words, open, remove));
+}
+
+function fillCard(card, person) {
   const { name, examples } = person;
-  const photos = examples.slice(0, model.has_crops ? MOST_PHOTOS : 0).map((example) =>
-    make("img", { loading: "lazy", src: photoUrl(name, example), alt: "", title: example }),
-  );
-  const words = make("div", {}, make("h3", {}, name), make("p", { className: "quiet" }, counted(examples.length, "photo")));
-  const button = make("button", { className: "plain", ariaLabel: `Remove ${name}`, hidden: !model.has_crops }, "Remove");
-  button.onclick = () => confirmRemoval(person);
-  return make("li", { className: "card" }, make("div", { className: "strip" }, ...photos), make("div", { className: "row" }, words, button));
+  const first = examples.slice(0, model.has_crops ? MOST_PHOTOS : 0);
+  syncChildren(card.firstChild, first, makePhoto, (image, example) => showPhoto(image, name, example));
+  setText(card.querySelector("p"), counted(examples.length, "photo"));
+  const [open, remove] = card.querySelectorAll("button");
+  open.hidden = remove.hidden = !model.has_crops;
+  open.onclick = () => openPerson(person);
+  remove.onclick = async () => (await removePerson(person, note)) && title.focus(); // the button has gone
 }
 
-function confirmRemoval({ name, examples }) {
-  byId("confirm-name").textContent = name;
-  byId("confirm-text").textContent =
-    `The model will forget ${counted(examples.length, "photo")}. This cannot be undone. Your own files are not touched.`;
-  dialog.returnValue = "";
-  dialog.onclose = () => dialog.returnValue === "remove" && remove(name);
-  dialog.showModal();
-}
-
-async function remove(name) {
-  say(note, `Removing ${name}…`);
-  try {
-    await call("DELETE", `people?${new URLSearchParams({ name })}`);
-    byId("roster-title").focus(); // the button that had the focus is about to go
-    await refresh();
-    say(note, `Removed ${name}.`, "good");
-  } catch (error) {
-    say(note, `Not removed: ${error.message}`, "bad");
-  }
-}
+const makePhoto = () => make("img", { loading: "lazy", alt: "" });
 
 function drawSuspects() {
-  const lines = model.suspects.slice(0, MOST_SUSPECTS).map(({ name, example, looks_like, same_photo }) =>
-    make(
-      "li", {},
-      make("img", { loading: "lazy", src: photoUrl(name, example), alt: "", title: example }),
-      "This photo of ", make("bdi", {}, name), same_photo ? " is also filed under " : " looks more like ", make("bdi", {}, looks_like), ".",
-    ),
-  );
+  const lines = model.suspects.slice(0, MOST_SUSPECTS).map(makeSuspect);
   const rest = model.suspects.length - lines.length;
-  if (rest) lines.push(make("li", {}, `And ${rest} more, which the command eigenfaces info lists.`));
+  if (rest) lines.push(make("li", {}, `And ${rest} more, which follow when these are settled.`));
   byId("suspects").replaceChildren(...lines);
+}
+
+function makeSuspect({ name, example, looks_like, same_photo }) {
+  const bdi = (text) => make("bdi", {}, text);
+  const doubt = looks_like === null
+    ? [" is unlike their other photos"]
+    : [same_photo ? " is also filed under " : " looks more like ", bdi(looks_like)];
+  const photo = makePhoto();
+  showPhoto(photo, name, example);
+  const move = make("button", { hidden: looks_like === null || same_photo }, "Move to ", bdi(looks_like));
+  move.onclick = async () => (await movePhoto(name, example, looks_like, note)) && title.focus();
+  const remove = make("button", { ariaLabel: `Remove ${fileOf(example)} from ${name}` }, "Remove photo");
+  remove.onclick = async () => (await removePhoto(name, example, note)) && title.focus();
+  return make("li", {}, photo, make("p", {}, bdi(fileOf(example)), " of ", bdi(name), ...doubt, "."), move, remove);
 }
 
 find.oninput = draw;
 onModelChange(async () => {
-  say(note);
-  people = (await call("GET", "people")).sort((a, b) => byName(a.name, b.name));
-  byId("roster-title").textContent = people.length ? counted(people.length, "person", "people") : "Nobody is enrolled yet";
+  const latest = (await call("GET", "people")).map((person) => ({ ...person, key: person.name }));
+  const known = new Set((people ?? latest).map(({ name }) => name));
+  const arrival = latest.find(({ name }) => !known.has(name));
+  if (arrival) [newcomer, find.value] = [arrival.name, ""];
+  people = latest.sort((a, b) => inOrder(a.name, b.name));
+  setText(title, people.length ? counted(people.length, "person", "people") : "Nobody is enrolled yet");
   find.hidden = !people.length;
   drawSuspects();
   draw();
+  updatePerson(people);
 });
