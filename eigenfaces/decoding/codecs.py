@@ -198,6 +198,8 @@ def _explaining_failures() -> Iterator[None]:
         yield
     except (UnusableImage, MemoryError):
         raise
+    except ModuleNotFoundError as error:
+        raise UnusableImage(f"this format needs a missing package ({error})") from error
     except Image.DecompressionBombError as error:
         limit = 2 * (Image.MAX_IMAGE_PIXELS or 0) // 10**6
         raise UnusableImage(

@@ -24,8 +24,8 @@ def _is_text(file: BinaryIO) -> bool:
 
 def write_table(table: Table, path: FilePath) -> None:
     """The labels, then the numbers in full precision, under a header if the columns have names."""
-    header = [_as_text(name) for name in (*(name for name, _ in table.labels), *table.names)]
-    labels = [[_as_text(cell) for cell in cells] for _, cells in table.labels]
+    header = [as_text(name) for name in (*(name for name, _ in table.labels), *table.names)]
+    labels = [[as_text(cell) for cell in cells] for _, cells in table.labels]
     # Excel takes a file without a byte-order mark for a local code page.
     plain = all("".join(cells).isascii() for cells in (header, *labels))
     with atomic_write(path) as file:
@@ -38,5 +38,9 @@ def write_table(table: Table, path: FilePath) -> None:
         text.detach()
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
+    """The cell in a form that a spreadsheet does not take for a formula."""
     return "'" + cell if _FORMULA.match(cell) else cell
+
+
+_as_text = as_text

@@ -264,3 +264,9 @@ def test_reading_leaves_the_warnings_of_the_host_program_alone(kind):
 def test_colour_can_be_reduced_too(kind):
     data = encode(COLOUR.resize((2000, 1600)), kind)
     assert decode_colour(data, shortest_side=400).shape == (400, 500, 3)
+
+
+def test_a_missing_reader_is_not_blamed_on_the_file(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif.as_plugin", None)
+    with pytest.raises(UnreadableImageError, match=r"needs a missing package.*pillow_heif"):
+        decode(encode(COLOUR, "HEIF"))
