@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
 from eigenfaces.system.files import FilePath, atomic_write, check_output
-from eigenfaces.tables.writing import _as_text
+from eigenfaces.tables.writing import as_text
 
 
 def check_records_path(path: FilePath, header: Sequence[str], inputs: Iterable[FilePath]) -> None:
@@ -24,7 +24,7 @@ def write_records(path: FilePath, header: Sequence[str], rows: Iterable[Sequence
     """None is an empty cell."""
     text = io.StringIO()
     csv.writer(text).writerows(
-        [_as_text(cell) if isinstance(cell, str) else cell for cell in row]
+        [as_text(cell) if isinstance(cell, str) else cell for cell in row]
         for row in (header, *rows)
     )
     content = text.getvalue()
