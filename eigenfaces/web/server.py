@@ -1,6 +1,7 @@
 """Listen on this machine's loopback address, and nowhere else."""
 
 import errno
+import logging
 import os
 import re
 import secrets
@@ -45,6 +46,7 @@ def url_of(listener: socket.socket, token: str) -> str:
 
 def make_server(app: ASGIApp) -> uvicorn.Server:
     """Start it with ``run([listener])``. It keeps no log of requests, which hold names."""
+    logging.getLogger("asyncio").addFilter(_is_worth_telling)
     config = uvicorn.Config(
         app,
         log_level="error",
@@ -55,3 +57,8 @@ def make_server(app: ASGIApp) -> uvicorn.Server:
         server_header=False,
     )
     return uvicorn.Server(config)
+
+
+def _is_worth_telling(record: logging.LogRecord) -> bool:
+    """Connections past the limit of open files just wait, but asyncio reports each of its tries."""
+    return not record.getMessage().startswith("socket.accept() out of system resource")
