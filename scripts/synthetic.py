@@ -6,53 +6,81 @@ import cv2
 import numpy as np
 
 from eigenfaces.faces import head
+from eigenfaces.faces.patch import Pose
 
-SIDE, REACH = 128, 1.45  # an upright face is SIDE pixels square, and REACH face units to each side
+SIDE, REACH = 144, 1.8  # an upright face is SIDE pixels square, and REACH face units to each side
 UNIT = SIDE / 2 / REACH
 _AXIS = (np.arange(SIDE) + 0.5) / UNIT - REACH
 _X, _Y = np.meshgrid(_AXIS, _AXIS)
-_LIGHTS = 500
+_ROWS = np.indices((SIDE, SIDE), np.float32)[0]
+LIGHTS = 500
+_FRONTAL, _LARGEST_TURN = np.radians(12), 45  # only a frontal face fits the plain head
 
 
-def varied(face: np.ndarray, yaw: float, random: np.random.Generator) -> tuple[np.ndarray, complex]:
-    """The upright face, turned by `yaw`, and perhaps relit, blurred and cropped; and its centre."""
+def upright(photo: np.ndarray, pose: Pose) -> np.ndarray:
+    """The face in the frame that `varied` takes."""
+    step = pose.axis / UNIT
+    corner = pose.centre - step * (SIDE - 1) / 2 * (1 + 1j) - (0.5 + 0.5j)
+    matrix = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(photo, matrix, (SIDE, SIDE), None, flags, cv2.BORDER_REPLICATE)
+
+
+def varied(
+    face: np.ndarray, yaw: float, random: np.random.Generator
+) -> tuple[np.ndarray, Pose, float]:
+    """An upright face, perhaps relit, turned, blurred, small, dim or cropped; its pose and yaw."""
     image: np.ndarray = face.astype(np.float32)
-    if random.random() < 0.5:
-        outside = (np.abs(_X / 0.88) ** 2.4 + np.abs(_Y / 1.2) ** 3 - 1) * 6
-        image += (clutter(SIDE, random) - image) * outside.clip(0, 1).astype(np.float32)
-    if relit := random.random() < 0.5:
-        image *= _shading(int(random.integers(_LIGHTS))) + 10 ** random.uniform(-2, -0.7)
-    if yaw:
-        columns = (_unturned(yaw) + REACH) * UNIT - 0.5
-        rows = np.indices(image.shape, np.float32)[0]
-        image = cv2.remap(
-            image, columns.astype("f4"), rows, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT
+    if relit := abs(yaw) < _FRONTAL and random.random() < 0.5:
+        image *= _misplaced(shading(int(random.integers(LIGHTS))), random) + 10 ** random.uniform(
+            -2, -0.7
         )
-    if random.random() < 0.4:
+    if abs(yaw) < _FRONTAL and random.random() < 0.2:
+        degrees = int(random.integers(-_LARGEST_TURN, _LARGEST_TURN + 1))
+        columns = (_unturned(degrees) + REACH) * UNIT - 0.5
+        image = cv2.remap(image, columns, _ROWS, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
+        yaw += np.radians(degrees)
+    side = SIDE
+    if random.random() < 0.15:
         image = cv2.GaussianBlur(image, (0, 0), random.uniform(0.4, 1.6))
+    elif random.random() < 0.2:
+        side = round(REACH * random.uniform(22, 56))
+        image = cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA)
     image = 255 * (image / 255) ** random.uniform(0.7, 1.4)
-    image += random.normal(0, random.uniform(0, 1.5 if relit else 4), image.shape)
+    image += random.uniform(0, 1.5 if relit else 3) * random.standard_normal(image.shape, "f4")
+    if not relit and random.random() < 0.1:
+        image *= random.uniform(0.08, 0.4)
+    unit = side / 2 / REACH
     left = top = 0
-    right = bottom = SIDE
-    if random.random() < 0.4:
-        margins = random.uniform((0.6, 0.55, 0.6, 0.75), (0.9, 1.0, 0.9, 1.1)) * (-1, -1, 1, 1)
-        left, top, right, bottom = np.rint(margins * UNIT + SIDE / 2).astype(int)
-    pixels = image[top:bottom, left:right].clip(0, 255).astype(np.uint8)
-    return pixels, complex(SIDE / 2 - left, SIDE / 2 - top)
+    right = bottom = side
+    if random.random() < (0.6 if relit else 0.25):
+        margins = random.uniform((0.6, 0.55, 0.6, 0.75), (0.85, 0.9, 0.85, 1.0))
+        margins *= random.choice([1, 1, 1.4]) * np.array([-1, -1, 1, 1])
+        left, top, right, bottom = np.rint(margins * unit + side / 2).astype(int)
+    pixels = (image[top:bottom, left:right] + 0.5).clip(0, 255).astype(np.uint8)
+    return pixels, Pose(complex(side / 2 - left, side / 2 - top), complex(unit)), yaw
 
 
-def _unturned(yaw: float) -> np.ndarray:
-    """For each pixel of the turned face, how far across the frontal one it lies."""
-    if yaw < 0:
-        return -_unturned(-yaw)[:, ::-1]
-    frontal = np.linspace(-3, 3, 241)
-    appears_at = head.turned(frontal, head.depth(frontal, _AXIS[:, None]), yaw)
-    unhidden = np.maximum.accumulate(appears_at, axis=1)  # by the cheek or the nose
-    return np.stack([np.interp(_AXIS, row, frontal) for row in unhidden])
+def _misplaced(image: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """No real head casts its shadows just where the plain one does."""
+    x, y, log_scale, tilt = random.normal(0, 0.04, 4)
+    middle = Pose(complex(SIDE, SIDE) / 2, UNIT)
+    return upright(image, middle.moved(complex(x, y), 1.5 * complex(log_scale, tilt)))
 
 
 @cache
-def _shading(light: int) -> np.ndarray:
+def _unturned(degrees: int) -> np.ndarray:
+    """For each pixel of the turned face, how far across the frontal one it lies."""
+    if degrees < 0:
+        return -_unturned(-degrees)[:, ::-1]
+    frontal = np.linspace(-3, 3, 241)
+    appears_at = head.turned(frontal, head.depth(frontal, _AXIS[:, None]), np.radians(degrees))
+    unhidden = np.maximum.accumulate(appears_at, axis=1)  # by the cheek or the nose
+    return np.stack([np.interp(_AXIS, row, frontal) for row in unhidden]).astype(np.float32)
+
+
+@cache
+def shading(light: int) -> np.ndarray:
     """The plain head under one distant lamp: Lambert's law, with cast shadows."""
     random = np.random.default_rng(light)
     azimuth, elevation = np.radians(random.uniform((-120, -60), (120, 80)))
@@ -103,3 +131,19 @@ def clutter(side: int, random: np.random.Generator) -> np.ndarray:
         image = image + cv2.resize(noise, (side, side), interpolation=cv2.INTER_CUBIC)
     image = cv2.GaussianBlur(image, (0, 0), random.uniform(0.3, 2.5))
     return image.clip(0, 255).astype(np.uint8)
+
+
+def masonry(side: int, random: np.random.Generator) -> np.ndarray:
+    """A square of bricks, tiles or windows, seen a little askew, as uint8."""
+    width, height = side * 2 ** random.uniform(-4.5, -2, 2)
+    y, x = np.indices((side, side))
+    skew = random.normal(0, 0.06, 2)
+    rows = (y + skew[0] * x) / height
+    columns = (x + skew[1] * y) / width + random.choice([0, 0.5]) * np.floor(rows)
+    shades = random.normal(random.uniform(40, 200), random.uniform(3, 35), (64, 64))
+    image = shades[np.floor(rows).astype(int) % 64, np.floor(columns).astype(int) % 64]
+    joints = random.uniform(0.05, 0.4, 2)
+    image[(rows % 1 < joints[0]) | (columns % 1 < joints[1])] = random.uniform(0, 255)
+    image += random.uniform(0, 0.4) * (clutter(side, random) - 128.0)
+    image += random.normal(0, random.uniform(0, 15), image.shape)
+    return cv2.GaussianBlur(image, (0, 0), random.uniform(0.4, 1.5)).clip(0, 255).astype(np.uint8)

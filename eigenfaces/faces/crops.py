@@ -39,7 +39,7 @@ def cut(
             crops[index] = error
         if held > _MOST_HELD or index == len(images) - 1:
             if detect:
-                from eigenfaces.faces.search import crop_faces
+                from eigenfaces.faces.face_crops import crop_faces
 
                 found = crop_faces(list(waiting.values()), framing, every_face, min_face)
             else:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.decoding.decode import Picture
-from eigenfaces.faces.align import Pose
 from eigenfaces.faces.crops import _whole_frames
+from eigenfaces.faces.face_crops import crop_of
 from eigenfaces.faces.framing import Box, Crop
+from eigenfaces.faces.patch import Pose
 from eigenfaces.faces.portrait import portrait
-from eigenfaces.faces.proposals import Proposal
-from eigenfaces.faces.search import Sighting, _box, _examine, find_faces
+from eigenfaces.faces.search import find_faces
+from eigenfaces.faces.sighting import Sighting, refine
 from eigenfaces.methods import METHODS
 from eigenfaces.recognition.identify import _judge
 from eigenfaces.records import Face
@@ -49,12 +50,11 @@ class Follower:
             return [Pose(0, 1)]
         min_face = self.min_face or max(min(picture.pixels.shape) // 40, 24)
         parts = [picture.pixels[y : y + height, x : x + width] for x, y, width, height in regions]
-        found = find_faces([Picture(part, part.shape[::-1]) for part in parts], True, min_face)
+        found = find_faces(parts, min_face)
         return [
             Pose(face.pose.centre + complex(x, y), face.pose.axis)
             for (x, y, _, _), faces in zip(regions, found, strict=True)
             for face in faces
-            if face.passed
         ]
 
     def follow(self, picture: Picture, poses: Sequence[Pose]) -> list[Glimpse | None]:
@@ -62,13 +62,11 @@ class Follower:
         if not self.state.framing.detect:
             [[crop]] = _whole_frames([picture], self.state.framing.size)
             return [None if crop.is_blank else self._glimpse(p, crop, crop.pixels) for p in poses]
-        faces = _examine([(picture.pixels, Proposal(pose, _STILL_A_FACE)) for pose in poses])
-        return [self._cut(picture, face) if face.passed else None for face in faces]
+        faces = refine(picture.pixels, poses)
+        return [self._cut(picture, face) if face.score >= _STILL_A_FACE else None for face in faces]
 
     def _cut(self, picture: Picture, face: Sighting) -> Glimpse:
-        crop = Crop(
-            portrait(face.patch, face.pose, face.yaw, self.state.framing), _box(face.pose, picture)
-        )
+        crop = crop_of(face, picture, self.state.framing)
         usual = portrait(face.patch, face.pose, face.yaw, Settings().framing())
         return self._glimpse(face.pose, crop, usual)
 

@@ -74,8 +74,8 @@ def test_a_small_turned_face_in_a_large_photo(shared):
 
 def test_min_face_sets_the_smallest_face_that_is_looked_for(orl):
     photo = scene((1000, 1000), (orl(1, scale=4), (300, 250)), (orl(2, scale=0.6), (40, 40)))
-    assert len(faces_in(photo)) == 1
-    assert len(faces_in(photo, min_face=36)) == 2
+    assert len(faces_in(photo)) == 2
+    assert len(faces_in(photo, min_face=100)) == 1
     assert faces_in(orl(1), min_face=200)[0].box is None
 
 
