@@ -12,6 +12,7 @@ import argparse
 from eigenfaces.cli.components import positive_number
 from eigenfaces.cli.output import print_line, remark
 from eigenfaces.cli.progress import progress_bars
+from eigenfaces.cli.replacing import add_replace_option, save_over
 from eigenfaces.cli.reports import people_and_photos, report_on
 from eigenfaces.cli.training import add_false_accept_option, size
 from eigenfaces.storage.archive import check_replaceable
@@ -32,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--threshold", type=positive_number, metavar="D", help="use this instead of the file's"
     )
     add_false_accept_option(parser)
+    add_replace_option(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -44,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
             threshold=options.threshold,
             false_accept=options.false_accept,
         )
-        model.save(options.output)
+        save_over(options.output, model, options.replace)
     print_line(f"Saved {options.output}: {people_and_photos(model)}")
     report_on(model)
     if plain_threshold(model) is None:

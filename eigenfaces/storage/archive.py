@@ -21,7 +21,7 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 from numpy.lib import format as npy
 
-from eigenfaces.errors import ModelFileError
+from eigenfaces.errors import ModelFileError, NewerModelError
 from eigenfaces.system.files import FilePath, atomic_write, cause_of, check_output, locked
 from eigenfaces.system.positional import PositionalFile
 
@@ -135,7 +135,7 @@ class Archive:
         if envelope["format"] != FORMAT_NAME:
             raise ModelFileError(f"{self.path}: not a model; make one with `eigenfaces train`")
         if envelope["version"] > FORMAT_VERSION:
-            raise ModelFileError(
+            raise NewerModelError(
                 f"{self.path}: has the newer format {envelope['version']}, and this release reads "
                 f"up to {FORMAT_VERSION}; upgrade eigenfaces"
             )

@@ -41,6 +41,3 @@ def write_table(table: Table, path: FilePath) -> None:
 def as_text(cell: str) -> str:
     """The cell in a form that a spreadsheet does not take for a formula."""
     return "'" + cell if _FORMULA.match(cell) else cell
-
-
-_as_text = as_text

@@ -236,3 +236,12 @@ def test_an_export_needs_classic_eigenfaces_and_replaces_nothing_else(team, comm
     assert command("export-opencv", team, "-o", "ours.yml").refused("--method classic")
     train_classic(source="ada.png")
     assert command("export-opencv", team, "-o", "ours.yml").refused("no eigenfaces")
+
+
+def test_an_import_does_not_destroy_added_faces_unasked(saved, imported, command):
+    saved()
+    assert command("train", "faces", "-o", "m", "--method", "classic").status == 0
+    assert command("add", "m", "stranger.png", "--name", "dee").status == 0
+    assert "--replace" in imported().err
+    assert "dee" in command("info", "m").out
+    assert imported("eigen.yml", "--replace").status == 0

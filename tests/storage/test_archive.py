@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from numpy.lib import format as npy
 
-from eigenfaces.errors import ModelFileError
+from eigenfaces.errors import ModelFileError, NewerModelError
 from eigenfaces.storage import archive
 from eigenfaces.storage.archive import Archive, write_archive
 
@@ -129,7 +129,7 @@ def test_one_flipped_bit_is_found_on_reading_and_on_verifying(path):
 def test_a_newer_format_says_to_upgrade(path):
     envelope = json.dumps({"format": archive.FORMAT_NAME, "version": archive.FORMAT_VERSION + 1})
     repack(path, {"eigenfaces_header.npy": as_npy(envelope.encode())})
-    with pytest.raises(ModelFileError, match=r"newer format.*upgrade"):
+    with pytest.raises(NewerModelError, match=r"newer format.*upgrade"):
         Archive(path)
 
 
