@@ -94,7 +94,7 @@ def test_an_unreadable_image_gets_no_label():
         FaceClassifier("classic").fit(IMAGES, PEOPLE).predict([STRANGER, STRANGER * np.nan])
 
 
-def test_the_default_method_on_real_faces(shared):
-    folders = sorted(path for path in (shared / "data/orl").iterdir() if path.is_dir())[:4]
+def test_the_default_method_on_real_faces(orl_folder):
+    folders = sorted(path for path in orl_folder.iterdir() if path.is_dir())[:4]
     x = np.array([Image.open(f / f"{i}.pgm") for f in folders for i in range(1, 7)]) / 255
     assert cross_val_score(FaceClassifier(), x, np.repeat(range(4), 6), cv=2).mean() > 0.9
