@@ -8,25 +8,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.decoding.decode import ImageInput, Picture, decode
+from eigenfaces.decoding.decode import ImageInput, decode
 from eigenfaces.errors import InputError
-from eigenfaces.faces.align import Pose
 from eigenfaces.faces.framing import Box, Crop
-from eigenfaces.recognition.following import Follower, Glimpse, overlap
-from eigenfaces.recognition.motion import Motion
+from eigenfaces.faces.patch import Pose
+from eigenfaces.recognition.following import Follower, Glimpse, Moment
+from eigenfaces.recognition.lookout import Lookout
 from eigenfaces.recognition.visits import Tally, Visit
 from eigenfaces.records import Face
 from eigenfaces.training.state import State
 
 # In seconds:
-SEARCH_EVERY = 0.4  # where the picture has changed
-SEARCH_ALL_EVERY = 5.0
 LONGEST_ABSENCE = 1.5  # for which a face may be hidden or turned away within one visit
 SHORTEST_VISIT = 0.1  # what is seen for less, and in under three frames, was a flaw in them
 _MEMORY = 3.0  # over which a visit's appearance is averaged
 
 SAME_PERSON = 0.7  # the cosine between a face's appearance and its visit's
-_MOST_KEPT = 24  # frames, to look back through
+_MOST_KEPT = 40  # frames, to look back through
 _MOST_ENDED = 1000  # visits that wait to be collected
 _FRAME_SIDE = 1080  # frames are reduced while their shorter side stays this long
 
@@ -46,12 +44,6 @@ class InView(NamedTuple):
         return self.face.name
 
 
-class _Moment(NamedTuple):
-    seconds: float
-    length: float  # since the frame before
-    picture: Picture
-
-
 class _Track:
     """A visit that is not over."""
 
@@ -69,9 +61,10 @@ class _Track:
             return self.tally.name == glimpse.face.name
         return self.likeness(glimpse) >= SAME_PERSON
 
-    def add(self, glimpse: Glimpse, moment: _Moment) -> None:
+    def add(self, glimpse: Glimpse, moment: Moment) -> None:
         """Frames may come in any order."""
         self.tally.add(glimpse.face)
+        moment.taken.append(glimpse.pose)
         if moment.seconds >= self.end:
             self.latest, self.end = glimpse, moment.seconds
         self.start = min(self.start, moment.seconds)
@@ -101,32 +94,30 @@ class Tracker:
     def __init__(
         self, state: State, threshold: float | None = None, min_face: int | None = None
     ) -> None:
-        self._follower, self._motion = Follower(state, threshold, min_face), Motion()
+        self._follower, self._lookout = Follower(state, threshold), Lookout(min_face)
+        self._frame_side = None if min_face else _FRAME_SIDE
         self._tracks: list[_Track] = []
         self._ids = count(1)
         self._ended: deque[Visit] = deque(maxlen=_MOST_ENDED)
-        self._unsearched: deque[_Moment] = deque(maxlen=_MOST_KEPT)
-        self._now = self._next_search = self._next_search_of_all = -math.inf
+        self._recent: deque[Moment] = deque(maxlen=_MOST_KEPT)
+        self._now = -math.inf
 
     def see(self, image: ImageInput, seconds: float) -> list[InView]:
         """The faces of the next frame, the oldest visit first. A face shows from its third frame,
         or sooner if frames are few."""
         if not (math.isfinite(seconds) and seconds >= self._now):
             raise InputError(f"a frame's time must not go back: {seconds} follows {self._now}")
-        picture = decode(image, shortest_side=None if self._follower.min_face else _FRAME_SIDE)
-        moment = _Moment(seconds, seconds - self._now if self._now > -math.inf else 0, picture)
+        picture = decode(image, shortest_side=self._frame_side)
+        moment = Moment(seconds, seconds - self._now if self._now > -math.inf else 0, picture, [])
 
-        seen = self._followed(picture)
+        seen = self._followed(moment)
         lost = any(track.end == self._now and track not in seen for track in self._tracks)
-        if lost or seconds >= self._next_search:
+        if lost or self._lookout.is_due(seconds):
             seen |= self._found(moment, seen)
-            self._next_search = seconds + SEARCH_EVERY
-            self._unsearched.clear()
-        else:
-            self._unsearched.append(moment)
         for track, glimpse in seen.items():
             track.add(glimpse, moment)
 
+        self._recent.append(moment)
         self._now = seconds
         self._end([track for track in self._tracks if seconds - track.end > LONGEST_ABSENCE])
         return [track.in_view() for track in self._tracks if track in seen and track.is_visit]
@@ -135,10 +126,9 @@ class Tracker:
         """Go on with a changed model: visits keep their ids, and are judged afresh."""
         if state.framing.detect != self._follower.state.framing.detect:
             self._end(list(self._tracks))
-            self._motion = Motion()
         self._follower = replace(self._follower, state=state)
         for track in self._tracks:
-            track.tally = Tally()
+            track.tally, track.latest = Tally(), track.latest._replace(template=None)
 
     def ended(self) -> list[Visit]:
         """The visits that have ended since the last call."""
@@ -149,20 +139,19 @@ class Tracker:
         self._end(sorted(self._tracks, key=lambda track: track.end))
         return self.ended()
 
-    def _followed(self, picture: Picture) -> dict[_Track, Glimpse]:
-        glimpses = self._follower.follow(picture, [track.latest.pose for track in self._tracks])
+    def _followed(self, moment: Moment) -> dict[_Track, Glimpse]:
+        glimpses = self._follower.follow(moment, [track.latest for track in self._tracks])
         pairs = zip(self._tracks, glimpses, strict=True)
         return _paired([(track, glimpse) for track, glimpse in pairs if glimpse])
 
-    def _found(self, moment: _Moment, seen: dict[_Track, Glimpse]) -> dict[_Track, Glimpse]:
+    def _found(self, moment: Moment, seen: dict[_Track, Glimpse]) -> dict[_Track, Glimpse]:
         """The faces that were not followed here: each resumes a visit, or begins one."""
-        everywhere = moment.seconds >= self._next_search_of_all
-        if everywhere:
-            self._next_search_of_all = moment.seconds + SEARCH_ALL_EVERY
-        regions = self._motion.regions(moment.picture.pixels, everywhere)
-        poses = self._follower.search(moment.picture, regions)
+        poses = [Pose(0, 1)]  # the one face, to a model that takes whole images
+        if self._follower.state.framing.detect:
+            known = [glimpse.pose for glimpse in seen.values()]
+            poses = self._lookout.search(moment.picture.pixels, moment.seconds, known)
         poses = [pose for pose in poses if _is_free(pose, seen)]
-        faces = list(filter(None, self._follower.follow(moment.picture, poses)))
+        faces = list(filter(None, self._follower.look(moment, poses)))
 
         missing = [track for track in self._tracks if track not in seen]
         found = _paired([(track, face) for track in missing for face in faces])
@@ -176,10 +165,14 @@ class Tracker:
 
     def _look_back(self, track: _Track, glimpse: Glimpse) -> None:
         """A face that a search finds came at some time since the last: follow it back to then."""
-        missed = [moment for moment in self._unsearched if moment.seconds > track.end]
+        missed = [moment for moment in self._recent if moment.seconds > track.end]
         for moment in reversed(missed):
-            [earlier] = self._follower.follow(moment.picture, [glimpse.pose])
-            if earlier is None or not track.shows(earlier):
+            [earlier] = self._follower.follow(moment, [glimpse])
+            if (
+                not earlier
+                or any(map(earlier.pose.overlaps, moment.taken))
+                or not track.shows(earlier)
+            ):
                 return
             track.add(glimpse := earlier, moment)
 
@@ -200,4 +193,4 @@ def _paired(pairs: list[tuple[_Track, Glimpse]]) -> dict[_Track, Glimpse]:
 
 
 def _is_free(place: Pose, taken: dict[_Track, Glimpse]) -> bool:
-    return not any(overlap(place, glimpse.pose) for glimpse in taken.values())
+    return not any(place.overlaps(glimpse.pose) for glimpse in taken.values())
