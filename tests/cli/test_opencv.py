@@ -75,15 +75,15 @@ def test_an_import_has_opencvs_answers_and_rejects_strangers(
     assert_same_nearest(records, recogniser)
 
 
-def test_both_ways_agree_with_opencv_on_all_of_orl_5(shared, faces, imported, command):
-    train, test = shared / "protocols/orl-5/train.csv", shared / "protocols/orl-5/test.csv"
+def test_both_ways_agree_with_opencv_on_all_of_orl_5(protocol_list, faces, imported, command):
+    train, test = protocol_list("orl-5", "train"), protocol_list("orl-5", "test")
     photos = find_photos(train).photos
     recogniser = cv2.face.EigenFaceRecognizer_create(30)
     recogniser.train([grey(p.path) for p in photos], np.array([int(p.name[1:]) for p in photos]))
     recogniser.write("eigen.yml")
     imported(size="92x112")
     records = command("identify", "m", test, "--json").records
-    assert len(records) == 200
+    assert len(records) == len(find_photos(test).photos)
     assert_same_nearest(records, recogniser)
 
     command("train", train, "-o", "m", "--method", "classic", "--components", 30)
