@@ -1,136 +1,159 @@
-"""Learn the cascade of eigenfaces/faces/cascade.py by boosting, for `make_prior.py`.
+"""Learn the cascade of eigenfaces/faces/cascade.py, for `make_prior.py`.
 
-Each stage learns from the faces and the non-faces that the stages before it let through.
+Each stage is a logistic regression on the codes at its places, fitted one table at a time. It
+learns from the faces and the non-faces that the stages before it let through.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 from learn_alignment import Faces, varied
 
 from eigenfaces.faces.align import moved
-from eigenfaces.faces.cascade import WINDOW
-from eigenfaces.faces.detect import SCALE_STEP, Detector
+from eigenfaces.faces.cascade import BLOCKS, STRIDE, WINDOW, face_windows, pattern_planes
+from eigenfaces.faces.detect import SCALE_STEP
 from eigenfaces.faces.patch import Patch, resized
 from eigenfaces.faces.prior import Prior
 
-STUMPS = (4, 6, 8, 11, 15, 20, 26, 33, 41, 50, 60, 72, 86)  # in each stage
-KEPT = 0.993  # of the faces' windows, by each stage; a face has several windows
-_EXAMPLES, _CANDIDATES = 12_000, 600  # windows of each kind, and blocks, that a stage learns from
-_AROUND = ((1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1), (0, 0))  # OpenCV's bits, from 1
-_SPANS = [(start, size) for size in range(1, 7) for start in range(WINDOW - 3 * size + 1)]
-_BLOCKS = np.array([(x, y, width, height) for x, width in _SPANS for y, height in _SPANS])
+# Each stage's number of places, and the share of unseen faces' windows that it loses.
+STAGES = ((14, 0.015), (28, 0.015), (60, 0.015), (200, 0.04))
+_NON_FACES = 120_000  # windows for each stage
+_POINTS = 40  # in the tables, for each unit of log odds
+_DAMPING = 15.0  # as many examples' worth of "this code says nothing"
+_SIDE = WINDOW // STRIDE
+_PLACES = np.array(
+    [
+        (plane, row, column)
+        for plane, (width, height) in enumerate([(0.5, 0.5), *BLOCKS])
+        for row in range(int(_SIDE - 3 * height) + 1)
+        for column in range(int(_SIDE - 3 * width) + 1)
+    ]
+)
 
 
 def learn_cascade(
     faces: Faces, backgrounds: Iterator[np.ndarray], random: np.random.Generator
 ) -> Prior:
     """`backgrounds` is an endless supply of pictures with no upright face."""
-    positives = np.vstack([_windows(faces, 16, random), _windows(varied(faces, random), 8, random)])
-    negatives = np.empty((0, WINDOW, WINDOW), np.uint8)
-    cascade: dict[str, list] = defaultdict(list)
-    for count in STUMPS:
-        more = _false_alarms(_arrays(cascade), backgrounds, _EXAMPLES - len(negatives), random)
-        negatives = np.vstack([negatives, more])
-        stumps = _boosted(random.permutation(positives)[: 2 * _EXAMPLES], negatives, count, random)
-        sums = _sums(positives, *stumps)
-        threshold = np.quantile(sums, 1 - KEPT) - 1e-4
-        positives = positives[sums >= threshold]
-        negatives = negatives[_sums(negatives, *stumps) >= threshold]
-        for name, part in zip(("blocks", "codes", "scores"), stumps, strict=True):
-            cascade[name] += list(part)
-        cascade["ends"].append(len(cascade["blocks"]))
-        cascade["thresholds"].append(threshold)
-        print(f"{count} stumps let {len(negatives) / _EXAMPLES:.0%} of non-faces by", flush=True)
-    return _arrays(cascade)
+    sets = [faces, *(varied(faces, random) for _ in range(2))]
+    drawn = [_windows(each, copies, random) for each, copies in zip(sets, (20, 8, 8), strict=True)]
+    positives = _codes(np.vstack([windows for windows, _ in drawn]))
+    # Photos are in the order of their people, so the thresholds are set on other people.
+    unseen = np.concatenate([photos for _, photos in drawn]) < len(faces.photos) // 8
+    cascade: Prior = {
+        "places": np.empty((0, 3), np.uint8),
+        "tables": np.empty((0, 256), np.int16),
+        "ends": np.empty(0, int),
+        "thresholds": np.empty(0, int),
+    }
+    chosen: list[int] = []
+    for count, lost in STAGES:
+        negatives = _codes(_false_alarms(cascade, backgrounds, random))
+        codes = np.hstack([positives[:, ~unseen], negatives])
+        is_face = np.arange(codes.shape[1]) < (~unseen).sum()
+        so_far = _sums(codes[chosen], cascade["tables"]) / _POINTS
+        places, tables = _fitted(codes, is_face, so_far, count, random)
+        chosen += places
+        cascade["places"] = _PLACES[chosen].astype(np.uint8)
+        tables = np.rint(_POINTS * tables).clip(-127, 127).astype(np.int16)
+        cascade["tables"] = np.vstack([cascade["tables"], tables])
+        sums = _sums(positives[chosen], cascade["tables"])
+        threshold = int(np.quantile(sums[unseen], lost))
+        cascade["ends"] = np.append(cascade["ends"], len(chosen))
+        cascade["thresholds"] = np.append(cascade["thresholds"], threshold)
+        positives, unseen = positives[:, sums >= threshold], unseen[sums >= threshold]
+        passing = np.mean(_sums(negatives[chosen], cascade["tables"]) >= threshold)
+        print(f"{count} places let {passing:.1%} of non-faces by", flush=True)
+    return cascade
 
 
-def _arrays(cascade: dict[str, list]) -> Prior:
-    arrays = {name: np.array(values) for name, values in cascade.items()}
-    if arrays:
-        arrays["codes"] = np.packbits(arrays["codes"], axis=1, bitorder="little")
-        arrays["blocks"] = arrays["blocks"].astype(np.uint8)
-    return arrays
-
-
-def _windows(faces: Faces, copies: int, random: np.random.Generator) -> np.ndarray:
-    """Each face as a scan meets it: tilted, and up to half a step off in place and in size."""
-    windows = []
-    for photo, pose in zip(faces.photos, faces.poses, strict=True):
-        patch = Patch(photo, pose)
-        moves = random.uniform(-1, 1, (copies, 4)) * (
-            2 / WINDOW,
-            2 / WINDOW,
+def _windows(
+    faces: Faces, copies: int, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each face as a scan meets it: tilted, and up to half a step off in place and in size. Turned
+    faces are rare, and get more copies. With each window comes the number of its photo."""
+    windows: list[np.ndarray] = []
+    photos = []
+    for index, (photo, pose, yaw) in enumerate(zip(*faces, strict=True)):
+        patch, count = Patch(photo, pose), round(copies * min(0.7 + 6 * yaw**2, 4))
+        moves = random.uniform(-1, 1, (count, 4)) * (
+            1 / _SIDE,
+            1 / _SIDE,
             np.log(SCALE_STEP) / 2,
             0,
         )
-        moves[:, 3] = random.normal(0, np.radians(12), copies)
-        for start in moved([pose] * copies, moves):
+        moves[:, 3] = random.normal(0, np.radians(13), count)
+        for start in moved([pose] * count, moves):
             view = (patch.view(start, (4 * WINDOW,) * 2, 1) - 1).clip(0, 255)
             window = resized(view.astype(np.uint8), (WINDOW, WINDOW))
-            windows.append(window[:, :: random.choice([1, -1])])
-    return np.stack(windows)
+            windows.append(window[:, ::-1] if len(windows) % 2 else window)
+            photos.append(index)
+    return np.stack(windows), np.array(photos)
 
 
 def _false_alarms(
-    cascade: Prior, backgrounds: Iterator[np.ndarray], count: int, random: np.random.Generator
+    cascade: Prior, backgrounds: Iterator[np.ndarray], random: np.random.Generator
 ) -> np.ndarray:
-    detector = Detector(cascade) if cascade else None
     windows: list[np.ndarray] = []
-    while len(windows) < count:
+    while len(windows) < _NON_FACES:
         picture = next(backgrounds)
-        scale = 2 ** random.uniform(-2.2, -0.5)
-        small = resized(picture, (round(picture.shape[1] * scale), round(picture.shape[0] * scale)))
-        if detector:
-            corners = detector.corners(small)
+        scale = 2 ** random.uniform(-2.5, -0.5) / 2
+        small = resized(
+            picture, (2 * round(picture.shape[1] * scale), 2 * round(len(picture) * scale))
+        )
+        if len(cascade["ends"]):
+            corners = random.permutation(face_windows(small, cascade))
         else:
-            corners = random.integers(0, min(small.shape) - WINDOW, (20, 2))
-        for x, y in random.permutation(corners)[:20]:
-            windows.append(small[y : y + WINDOW, x : x + WINDOW])
-    return np.stack([window for window in windows if window.shape == (WINDOW, WINDOW)])
+            corners = random.integers(0, min(small.shape) - WINDOW, (30, 2))
+        windows += [small[y : y + WINDOW, x : x + WINDOW].copy() for y, x in corners[:60]]
+    return np.stack(windows)
 
 
-def _boosted(
-    positives: np.ndarray, negatives: np.ndarray, count: int, random: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Real AdaBoost: the stumps' blocks (count, 4), codes (count, 256) and scores (count, 2)."""
-    blocks = random.permutation(_BLOCKS)[:_CANDIDATES]
-    is_face = np.arange(len(positives) + len(negatives)) < len(positives)
-    codes = _codes(np.vstack([positives, negatives]), blocks)
-    bins = codes + 256 * is_face.astype(np.uint16)
-    weights = np.where(is_face, 1 / len(positives), 1 / len(negatives))
-    stumps = []
-    for _ in range(count):
-        weights /= weights.sum()
-        tried = random.permutation(len(blocks))[: max(4000 // count, 120)]
-        mass = np.stack([np.bincount(bins[i], weights, 512) for i in tried]).reshape(-1, 2, 256)
-        likely = mass[:, 1] > mass[:, 0]
-        split = mass @ np.stack([likely, ~likely], axis=2) + 1e-6  # (block, kind, side)
-        best = np.sqrt(split.prod(axis=1)).sum(axis=1).argmin()
-        scores = 0.5 * np.log(split[best, 1] / split[best, 0])
-        given = np.where(likely[best], *scores)[codes[tried[best]]]
-        weights *= np.exp(np.where(is_face, -given, given))
-        stumps.append((blocks[tried[best]], likely[best], scores))
-    chosen, likely, scores = map(np.array, zip(*stumps, strict=True))
-    return chosen, likely, scores.astype(np.float32)
+def _codes(windows: np.ndarray) -> np.ndarray:
+    """(places, windows)"""
+    parts = []
+    for start in range(0, len(windows), 1000):
+        planes = pattern_planes(np.vstack(list(windows[start : start + 1000])))
+        plane, row, column = _PLACES.T
+        parts.append(planes.reshape(len(planes), -1, _SIDE, _SIDE)[plane, :, row, column])
+    return np.hstack(parts)
 
 
-def _sums(
-    windows: np.ndarray, blocks: np.ndarray, likely: np.ndarray, scores: np.ndarray
-) -> np.ndarray:
-    tables = np.where(likely, scores[:, :1], scores[:, 1:])
-    return np.take_along_axis(tables, _codes(windows, blocks), axis=1).sum(axis=0)
+def _sums(codes: np.ndarray, tables: np.ndarray) -> np.ndarray:
+    return sum(
+        (table[row] for table, row in zip(tables, codes, strict=True)), np.zeros(codes.shape[1])
+    )
 
 
-def _codes(windows: np.ndarray, blocks: np.ndarray) -> np.ndarray:
-    """The local binary pattern (blocks, windows) of each window at each block."""
-    integral = np.zeros((WINDOW + 1, WINDOW + 1, len(windows)), np.int32)
-    integral[1:, 1:] = windows.cumsum(1, np.int32).cumsum(2, np.int32).transpose(1, 2, 0)
-    codes = np.zeros((len(blocks), len(windows)), np.uint8)
-    for code, (x, y, width, height) in zip(codes, blocks, strict=True):
-        corners = integral[y::height, x::width][:4, :4]
-        sums = np.diff(np.diff(corners, axis=0), axis=1)
-        for bit, place in enumerate(_AROUND):
-            code += (sums[place] >= sums[1, 1]) * np.uint8(1 << bit)
-    return codes
+def _fitted(
+    codes: np.ndarray,
+    is_face: np.ndarray,
+    so_far: np.ndarray,
+    count: int,
+    random: np.random.Generator,
+) -> tuple[list[int], np.ndarray]:
+    """The places that help most, chosen one by one, and their tables (count, 256) of log odds."""
+    odds = so_far - (np.median(so_far[is_face]) + np.median(so_far[~is_face])) / 2
+    tables: dict[int, np.ndarray] = {}
+
+    def slopes() -> tuple[np.ndarray, np.ndarray]:
+        chance = 1 / (1 + np.exp(-odds.astype(np.float32)))
+        return is_face - chance, chance * (1 - chance)
+
+    def newton(place: int, slope: np.ndarray, curvature: np.ndarray, among: slice) -> tuple:
+        pull = np.bincount(codes[place, among], slope[among], 256) - _DAMPING * tables.get(place, 0)
+        step = pull / (np.bincount(codes[place, among], curvature[among], 256) + _DAMPING)
+        return pull @ step, step
+
+    def improve(place: int) -> None:
+        step = 0.7 * newton(place, *slopes(), slice(None))[1]
+        tables[place] = tables.get(place, 0) + step
+        odds[:] += step[codes[place]]
+
+    while len(tables) < count:
+        unused = [place for place in random.permutation(len(codes)).tolist() if place not in tables]
+        now, sample = slopes(), slice(int(random.integers(5)), None, 5)
+        improve(max(unused[: 2400 // count], key=lambda place: newton(place, *now, sample)[0]))
+    for place in list(tables) * 5:
+        improve(place)
+    return list(tables), np.stack(list(tables.values()))

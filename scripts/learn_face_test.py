@@ -12,7 +12,7 @@ from learn_alignment import Faces, perturbed, varied
 from sklearn.linear_model import LogisticRegression
 
 from eigenfaces.faces.align import FINE, ROUGH, align
-from eigenfaces.faces.detect import Detector, Guess
+from eigenfaces.faces.detect import Guess, scan
 from eigenfaces.faces.patch import Patch, Pose, resized
 from eigenfaces.faces.prior import Prior
 from eigenfaces.faces.search import SMALLEST_PIXELS, frame_pose
@@ -28,27 +28,28 @@ def learn_face_test(
     faces: Faces, backgrounds: Iterator[np.ndarray], prior: Prior, random: np.random.Generator
 ) -> Prior:
     """`backgrounds` is an endless supply of pictures with no upright face."""
-    detector = Detector(prior)
     examples = [
-        *_on_faces(faces, detector, random),
-        *_on_faces(varied(faces, random), detector, random),
-        *_on_faces(varied(faces, random), detector, random),
-        *islice(_on_backgrounds(backgrounds, detector, random), NON_FACES),
+        *_on_faces(faces, prior, random),
+        *_on_faces(varied(faces, random), prior, random),
+        *_on_faces(varied(faces, random), prior, random),
+        *islice(_on_backgrounds(backgrounds, prior, random), NON_FACES),
     ]
     chunks = [_aligned(examples[i : i + _CHUNK], prior) for i in range(0, len(examples), _CHUNK)]
-    rough, fine, errors = map(np.concatenate, zip(*chunks, strict=True))
-    clear = (errors < 0.15) | (errors > 0.5)
+    rough, fine, is_face, weights = map(np.concatenate, zip(*chunks, strict=True))
+    del chunks
     tests = {}
     for name, inputs in ("rough_test", rough), ("fine_test", fine):
-        fit = LogisticRegression(C=3, max_iter=300).fit(inputs[clear], errors[clear] < 0.15)
+        fit = LogisticRegression(C=3, tol=3e-5, max_iter=200).fit(inputs, is_face, weights)
         tests[name] = np.append(fit.coef_, fit.intercept_)
     return tests
 
 
-def _on_faces(faces: Faces, detector: Detector, random: np.random.Generator) -> Iterator[Example]:
+def _on_faces(faces: Faces, prior: Prior, random: np.random.Generator) -> Iterator[Example]:
     """The cascade's guesses on and inside each face, or else one that is nearly right."""
     for photo, pose in zip(faces.photos, faces.poses, strict=True):
-        guesses = detector.scan(photo, max(pose.side * random.uniform(0.35, 0.7), SMALLEST_PIXELS))
+        guesses = scan(
+            photo, max(pose.side * random.uniform(0.35, 0.7), SMALLEST_PIXELS), [0], prior
+        )
         guesses = [each for each in guesses if abs(each.pose.centre - pose.centre) < pose.side / 2]
         if not guesses or random.random() < 0.15:
             votes = int(random.choice([1, USUAL_VOTES]))
@@ -59,12 +60,12 @@ def _on_faces(faces: Faces, detector: Detector, random: np.random.Generator) -> 
 
 
 def _on_backgrounds(
-    backgrounds: Iterator[np.ndarray], detector: Detector, random: np.random.Generator
+    backgrounds: Iterator[np.ndarray], prior: Prior, random: np.random.Generator
 ) -> Iterator[Example]:
     for picture in backgrounds:
         scale = 2 ** random.uniform(-1.3, 0)
         small = resized(picture, (round(picture.shape[1] * scale), round(picture.shape[0] * scale)))
-        yield from ((small, guess, None) for guess in detector.scan(small, SMALLEST_PIXELS)[:6])
+        yield from ((small, guess, None) for guess in scan(small, SMALLEST_PIXELS, [0], prior)[:6])
         if random.random() < 0.1:
             side = random.integers(min(picture.shape) // 4, min(picture.shape))
             top, left = random.integers(0, np.subtract(picture.shape, side))
@@ -73,17 +74,16 @@ def _on_backgrounds(
 
 
 def _aligned(examples: list[Example], prior: Prior) -> list[np.ndarray]:
-    """The evidence after rough and after fine alignment, and how far from the face each ended."""
+    """For each clear case: the rough and the fine evidence, whether it is a face, its weight."""
     pictures, guesses, truths = zip(*examples, strict=True)
     poses, votes = [guess.pose for guess in guesses], np.array([guess.votes for guess in guesses])
     results = []
     for steps in ROUGH, FINE:
-        poses, _, seen = align(list(map(Patch, pictures, poses)), poses, steps, prior)
-        results.append(evidence(seen, votes))
-    errors = [
-        max(abs(pose.centre - true.centre), abs(pose.axis - true.axis)) / abs(true.axis)
-        if true
-        else np.inf
-        for pose, true in zip(poses, truths, strict=True)
-    ]
-    return [*results, np.array(errors)]
+        poses, yaws, seen = align(list(map(Patch, pictures, poses)), poses, steps, prior)
+        results.append(evidence(seen, yaws, votes))
+    errors = np.array(
+        [true.distance(pose) if true else np.inf for pose, true in zip(poses, truths, strict=True)]
+    )
+    is_face = errors < 0.2
+    weights = np.where(is_face, np.minimum(0.7 + 6 * yaws**2, 4), 1)  # turned faces are rare
+    return [each[is_face | (errors > 0.5)] for each in (*results, is_face, weights)]

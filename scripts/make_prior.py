@@ -77,13 +77,11 @@ def backgrounds(photos: list[np.ndarray], random: np.random.Generator) -> Iterat
 
 
 def save(arrays: dict[str, np.ndarray], path: Path) -> None:
-    """Half precision serves the linear maps, but not the cascade's thresholds."""
-    exact = ("scores", "thresholds")
+    """Half precision serves the linear maps."""
     halved = {
-        name: array.astype(np.float16) if array.dtype.kind == "f" and name not in exact else array
-        for name, array in arrays.items()
+        name: a.astype(np.float16) if a.dtype.kind == "f" else a for name, a in arrays.items()
     }
-    np.savez(path, allow_pickle=False, **halved)
+    np.savez_compressed(path, allow_pickle=False, **halved)
 
 
 if __name__ == "__main__":

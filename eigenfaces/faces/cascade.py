@@ -1,40 +1,63 @@
-"""Our own cascade of local binary patterns (Viola and Jones, 2001; Liao et al., 2007), as text that
-OpenCV runs. It is coarse, quick and generous, since alignment and the face test come after it.
+"""Which windows of a picture may hold a face. It is coarse, quick and generous, since alignment and
+the face test come after it.
 
-A stump lays 3×3 blocks on the window and compares the outer eight with the middle one, which gives
-a code from 0 to 255 whatever the brightness. It scores by whether faces often have that code there.
-A window must reach each stage's threshold with the sum of that stage's stumps.
+A local binary pattern compares eight blocks with the one that they surround, which gives a code
+from 0 to 255 whatever the brightness. A table for each place in the window tells how much each code
+speaks for a face there (Fröba and Ernst, 2004). The tables are summed in stages, and few windows
+outlast the first (Viola and Jones, 2001).
 """
 
-import json
-from collections.abc import Mapping
-
+import cv2
 import numpy as np
 
-WINDOW = 20  # pixels to a side
+from eigenfaces.faces.prior import Prior
+
+WINDOW, STRIDE = 20, 2  # in pixels: a window's side, and the step from one to the next
+BLOCKS = ((1, 1), (2, 1), (1, 2), (2, 2))  # width and height in strides, after single pixels
+_AROUND = ((0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0))
 
 
-def cascade_text(arrays: Mapping[str, np.ndarray]) -> str:
-    """OpenCV's JSON for the cascade. For each stump, the arrays hold `blocks` (x, y, width and
-    height of the first block), `codes` (a bit for each of the 256) and `scores` (if the bit is
-    set, and if not); for each stage, `ends` (the stumps so far) and `thresholds`."""
-    codes = np.ascontiguousarray(arrays["codes"]).view("<i4").tolist()
-    stumps = [
-        {"internalNodes": [0, -1, index, *codes[index]], "leafValues": scores}
-        for index, scores in enumerate(arrays["scores"].tolist())
-    ]
-    ends = arrays["ends"].tolist()
-    stages = [
-        {"stageThreshold": threshold, "weakClassifiers": stumps[start:end]}
-        for start, end, threshold in zip([0, *ends], ends, arrays["thresholds"].tolist())  # noqa: B905
-    ]
-    cascade = {
-        "stageType": "BOOST",
-        "featureType": "LBP",
-        "height": WINDOW,
-        "width": WINDOW,
-        "featureParams": {"maxCatCount": 256},
-        "stages": stages,
-        "features": [{"rect": block} for block in arrays["blocks"].tolist()],
-    }
-    return json.dumps({"cascade": cascade}, indent=0)
+def face_windows(pixels: np.ndarray, cascade: Prior) -> np.ndarray:
+    """Top and left (n, 2) of the windows that pass every stage. The pixels' sides are even.
+
+    The cascade has `places` (plane, row, column) and `tables` (256 scores for each place), and for
+    each stage its `ends` (the places so far) and the `thresholds` that the sum so far must reach.
+    """
+    planes = pattern_planes(pixels)
+    codes, (_, height, width) = planes.ravel(), planes.shape
+    offsets = cascade["places"] @ np.array([height * width, width, 1])
+    tables, ends, thresholds = cascade["tables"], cascade["ends"], cascade["thresholds"]
+    # A window is the index of its corner, so one place of every window is one slice of the codes.
+    count = (height - WINDOW // STRIDE) * width
+    sums = np.zeros(count, np.int16)
+    for offset, table in zip(offsets[: ends[0]].tolist(), tables, strict=False):
+        sums += cv2.LUT(codes[None, offset : offset + count], table)[0]
+    windows = np.flatnonzero(sums >= thresholds[0])
+    sums = sums[windows]
+    for start, end, threshold in zip(ends[:-1], ends[1:], thresholds[1:], strict=True):
+        entries = (
+            codes.take(offsets[start:end, None] + windows) + 256 * np.arange(start, end)[:, None]
+        )
+        sums += tables.take(entries).sum(axis=0, dtype=np.int16)
+        windows, sums = windows[sums >= threshold], sums[sums >= threshold]
+    corners = STRIDE * np.column_stack(np.divmod(windows, width))
+    return corners[corners[:, 1] + WINDOW <= pixels.shape[1]]  # the others wrap around the edge
+
+
+def pattern_planes(pixels: np.ndarray) -> np.ndarray:
+    """The codes (plane, height / 2, width / 2) at every second pixel, for each size of block."""
+    half = cv2.resize(pixels, (pixels.shape[1] // STRIDE, pixels.shape[0] // STRIDE))
+    coarse = [_patterns(cv2.blur(half, block, anchor=(0, 0)), *block) for block in BLOCKS]
+    return np.stack([_patterns(pixels, 1, 1)[::STRIDE, ::STRIDE], *coarse])
+
+
+def _patterns(means: np.ndarray, width: int, height: int) -> np.ndarray:
+    """The code of the 3×3 blocks that start at each pixel, from the mean of the block that does."""
+    flat, down = means.ravel(), height * means.shape[1]
+    codes = np.zeros(flat.size, np.uint8)
+    inside = codes[: flat.size - 2 * (down + width)]
+    middle = flat[down + width :][: inside.size]
+    for row, column in _AROUND:
+        inside += inside
+        inside += (flat[row * down + column * width :][: inside.size] > middle).view(np.uint8)
+    return codes.reshape(means.shape)

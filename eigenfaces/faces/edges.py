@@ -60,16 +60,18 @@ def mirrored(descriptors: np.ndarray) -> np.ndarray:
     return (cells * np.array(signs, np.float32)[:, None, None]).reshape(descriptors.shape)
 
 
-def folded(descriptors: np.ndarray) -> np.ndarray:
-    """(n, 1.5 LENGTH), which a mirror leaves alone: what a window's left and right halves share,
-    the size of that, which serves for light from any side, and by how much they differ."""
+def folded(descriptors: np.ndarray, yaws: np.ndarray) -> np.ndarray:
+    """(n, 2 LENGTH), which a mirror leaves alone: what a window's left and right halves share,
+    and how the near half of a turned face differs from the far one. Beside each is its size, which
+    serves for light from any side."""
     left, right = (
         each.reshape(len(each), LENGTH // _CELLS, _CELLS)[..., : _CELLS // 2]
         for each in (descriptors, mirrored(descriptors))
     )
-    shared = left + right
-    parts = np.hstack([shared, np.abs(shared), np.abs(left - right)])
-    return parts.reshape(len(descriptors), 3 * LENGTH // 2)
+    shared, difference = left + right, left - right
+    turn = np.tanh(2 * yaws, dtype=np.float32)[:, None, None]
+    parts = np.hstack([shared, np.abs(shared), turn * difference, np.abs(difference)])
+    return parts.reshape(len(descriptors), 2 * LENGTH)
 
 
 def _filtered(down: np.ndarray, images: np.ndarray, across: np.ndarray) -> np.ndarray:

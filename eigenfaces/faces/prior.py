@@ -12,7 +12,7 @@ Prior = dict[str, np.ndarray]
 
 @cache
 def prior() -> Prior:
-    """The cascade's stumps, and linear maps from a descriptor, each with its intercept last."""
+    """The cascade's tables, and linear maps from a descriptor, each with its intercept last."""
     with np.load(PRIOR_FILE) as file:
         arrays = dict(file)
     return {

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cached_property
 
+import cv2
 import numpy as np
 
-from eigenfaces.faces.detect import Detector, Guess
+from eigenfaces.faces.detect import SCALE_STEP, Guess, scan
 from eigenfaces.faces.patch import Pose
 from eigenfaces.faces.prior import prior
 from eigenfaces.faces.sighting import USUAL_VOTES, Sighting, examine
@@ -16,6 +17,10 @@ _FEWEST_PIXELS = 16  # whatever is asked for
 _LONGEST_SCAN = 3000  # in faces end to end, which bounds the work on a very narrow picture
 _TILT = 30  # degrees; the cascade itself bears about half as much
 _SURE = 3.0  # the score of a face that settles which way up the picture is
+_SUBJECT = 0.25  # the least side of a portrait's subject, as a share of the shorter side
+# Off the cascade's thresholds, times the root of the number of tables summed so far. Each 3 about
+# double the wrong guesses, which only cost time.
+_LENIENT, _VERY_LENIENT = 6, 18
 _BATCH = 64  # guesses, each of which holds a patch
 
 
@@ -25,10 +30,11 @@ class Search:
     smallest: float  # the side of the smallest face to look for
     faces: list[Sighting] = field(default_factory=list)
 
-    def scan(self, smallest: float, tilt: float = 0) -> list[Guess]:
+    def scan(self, smallest: float, *tilts: float, lenience: int = 0) -> list[Guess]:
         """The cascade's guesses, but for those on a face that is surely found."""
         sure = [face.pose for face in self.faces if face.score >= _SURE]
-        guesses = _detector().scan(self.pixels, smallest, tilt)
+        thresholds = prior()["thresholds"] - lenience * prior()["ends"] ** 0.5
+        guesses = scan(self.brightened, smallest, tilts, prior() | {"thresholds": thresholds})
         return [guess for guess in guesses if not any(map(guess.pose.overlaps, sure))]
 
     def add(self, face: Sighting) -> None:
@@ -37,6 +43,11 @@ class Search:
         large_enough = face.pose.side > 0.75 * self.smallest
         if face.passed and large_enough and all(face.score > other.score for other in rivals):
             self.faces = [other for other in self.faces if other not in rivals] + [face]
+
+    @cached_property
+    def brightened(self) -> np.ndarray:
+        """For the cascade, whose smaller copies of a dim picture would round its detail away."""
+        return cv2.convertScaleAbs(self.pixels, alpha=255 / max(int(self.pixels.max()), 1))
 
     @property
     def is_full(self) -> bool:
@@ -53,23 +64,42 @@ def whole_frame(search: Search) -> list[Guess]:
 
 
 def upright(search: Search) -> list[Guess]:
-    return search.scan(search.smallest)
+    return search.scan(search.smallest, 0)
 
 
 def tilted(search: Search) -> list[Guess]:
-    """Heads that lean. From twice the size, which is a quarter of the work."""
-    return [guess for tilt in (_TILT, -_TILT) for guess in search.scan(2 * search.smallest, tilt)]
+    """Heads that lean. From three times the size, which is a ninth of the work."""
+    return search.scan(3 * search.smallest, _TILT, -_TILT)
+
+
+def rest_of_group(search: Search) -> list[Guess]:
+    """Where there are two people there may be more, of about their size, who are harder to see."""
+    if len(search.faces) < 2:
+        return []
+    sides = [face.pose.side for face in search.faces]
+    return search.scan(
+        max(0.7 * min(sides), search.smallest * SCALE_STEP**0.5), 0, lenience=_LENIENT
+    )
+
+
+def missing_subject(search: Search) -> list[Guess]:
+    """The subject of a portrait who is turned away or shaded must not yield to a bystander."""
+    if any(_off_centre(face.pose, search.pixels) < 0.3 for face in search.faces):
+        return []
+    return search.scan(
+        max(_SUBJECT * min(search.pixels.shape), search.smallest), 0, lenience=_VERY_LENIENT
+    )
 
 
 def sideways(search: Search) -> list[Guess]:
     """A picture that lies on its side or upside down, unless a face says that it does not."""
     if any(face.score >= _SURE for face in search.faces):
         return []
-    return [guess for tilt in (90, 180, 270) for guess in search.scan(search.smallest, tilt)]
+    return search.scan(search.smallest, 90, 180, 270)
 
 
 Stage = Callable[[Search], list[Guess]]
-STAGES = (whole_frame, upright, tilted, sideways)
+STAGES = (whole_frame, upright, tilted, rest_of_group, missing_subject, sideways)
 
 
 def find_faces(
@@ -101,15 +131,15 @@ def frame_pose(pixels: np.ndarray) -> Pose:
 
 def prominence(pose: Pose, pixels: np.ndarray) -> float:
     """The face's side, counted in full in the middle of the picture and by half in a corner."""
+    return pose.side * (1 - 0.5 * _off_centre(pose, pixels))
+
+
+def _off_centre(pose: Pose, pixels: np.ndarray) -> float:
+    """0 in the middle of the picture, 1 in a corner."""
     middle = complex(*pixels.shape[::-1]) / 2
-    return pose.side * (1 - 0.5 * abs(pose.centre - middle) / abs(middle))
+    return abs(pose.centre - middle) / abs(middle)
 
 
 def _smallest(pixels: np.ndarray, min_face: float | None) -> float:
     wanted = min_face or max(min(pixels.shape) * SMALLEST_SHARE, SMALLEST_PIXELS)
     return max(wanted, _FEWEST_PIXELS, max(pixels.shape) / _LONGEST_SCAN)
-
-
-@cache
-def _detector() -> Detector:
-    return Detector(prior())

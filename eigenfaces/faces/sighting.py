@@ -12,7 +12,9 @@ from eigenfaces.faces.patch import Patch, Pose
 from eigenfaces.faces.prior import prior
 
 USUAL_VOTES = 3  # for a guess that does not come from the cascade
-HOPELESS = -4.0  # a score after rough alignment that saves the rest of the work
+_ROUNDS = (ROUGH, "rough_test"), (FINE, "fine_test"), (FINE, "fine_test")  # at most
+_HOPELESS = -4.0  # a score that saves the remaining rounds
+_SETTLED = 0.07  # in face units: so does a fine round that moves a face by less
 
 
 class Sighting(NamedTuple):
@@ -33,22 +35,27 @@ def refine(pixels: np.ndarray, poses: Sequence[Pose]) -> list[Sighting]:
 
 def examine(pictures: Sequence[np.ndarray], guesses: Sequence[Guess]) -> list[Sighting]:
     """A sighting for each guess, in the grey pixels that go with it."""
-    poses = [guess.pose for guess in guesses]
-    votes = np.array([guess.votes for guess in guesses])
+    poses = {index: guess.pose for index, guess in enumerate(guesses)}  # those still to be aligned
     sightings: dict[int, Sighting] = {}
-    hopeful = list(range(len(guesses)))
-    for steps, test in (ROUGH, "rough_test"), (FINE, "fine_test"):
+    for steps, test in _ROUNDS:
+        if not poses:
+            break
         # Cut afresh, so that the first guess leaves no trace in the crop.
-        patches = [Patch(pictures[index], pose) for index, pose in zip(hopeful, poses, strict=True)]
-        poses, yaws, seen = align(patches, poses, steps, prior())
-        scores = predicted(evidence(seen, votes[hopeful]), prior()[test])
-        found = map(Sighting, patches, poses, yaws.tolist(), scores.tolist())
-        sightings.update(zip(hopeful, found, strict=True))
-        hopeful = [index for index in hopeful if sightings[index].score > HOPELESS]
-        poses = [sightings[index].pose for index in hopeful]
+        patches = [Patch(pictures[index], pose) for index, pose in poses.items()]
+        ends, yaws, seen = align(patches, list(poses.values()), steps, prior())
+        votes = np.array([guesses[index].votes for index in poses])
+        scores = predicted(evidence(seen, yaws, votes), prior()[test])
+        found = map(Sighting, patches, ends, yaws.tolist(), scores.tolist())
+        sightings.update(zip(poses, found, strict=True))
+        poses = {
+            index: face.pose
+            for index, start in poses.items()
+            if (face := sightings[index]).score > _HOPELESS
+            and (steps is ROUGH or face.pose.distance(start) > _SETTLED)
+        }
     return list(sightings.values())
 
 
-def evidence(descriptors: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """The face test's inputs (n, length)."""
-    return np.column_stack([folded(descriptors), np.log(votes, dtype=np.float32) / 8])
+def evidence(descriptors: np.ndarray, yaws: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    """The face test's inputs (n, length), all of about one scale."""
+    return np.column_stack([folded(descriptors, yaws), np.log(votes, dtype=np.float32) / 8])
