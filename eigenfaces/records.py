@@ -57,13 +57,19 @@ class Suspect:
 
     name: str
     example: str
-    looks_like: str
+    looks_like: str | None  # None if it is only unlike its person's other photos
     same_photo: bool  # the very same picture is also filed under that name
+
+    @property
+    def doubt(self) -> str:
+        if self.looks_like is None:
+            return "is unlike their other photos"
+        return f"{'is also under' if self.same_photo else 'looks like'} {self.looks_like}"
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """What to expect, from photos held out of the fit. None where there were too few."""
+    """What to expect, from photos held out of the fit. None where they are too few to tell."""
 
     accuracy: float | None = None  # known faces whose nearest person is the right one
     known_accepted: float | None = None  # known faces that also pass the threshold
@@ -71,3 +77,4 @@ class Estimate:
     known_photos: int = 0
     stranger_photos: int = 0
     from_prior: bool = True  # too few people to set the threshold from them alone
+    incoherent: bool = False  # the photos under one name are hardly more alike than any others

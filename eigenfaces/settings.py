@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from eigenfaces.errors import InputError
-from eigenfaces.faces.framing import FACE_SIZE, Framing
+from eigenfaces.faces.framing import Framing
 from eigenfaces.methods import METHODS
 
 SMALLEST_SIDE = 2
@@ -23,6 +23,7 @@ class Settings:
     components: int | None = None
     variance: float | None = None
     min_eigenvalue: float | None = None
+    reach: float | None = None  # of the crops, in face units; the method's own in a new model
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
@@ -34,6 +35,7 @@ class Settings:
         # Plain Python values, whatever was passed: they are compared, and saved as JSON.
         plain: dict[str, Any] = {
             "detect": METHODS[self.method].detect if self.detect is None else bool(self.detect),
+            "reach": float(self.reach or METHODS[self.method].reach),
             "size": None if self.size is None else _checked_size(self.size),
         }
         for name in ("false_accept", "components", "variance", "min_eigenvalue"):
@@ -55,7 +57,9 @@ class Settings:
 
     def framing(self, size: tuple[int, int] | None = None) -> Framing:
         """How photos are cut. `size` serves where the settings have none."""
-        return Framing(self.size or size or FACE_SIZE, bool(self.detect))
+        method = METHODS[self.method]
+        size = self.size or size or method.size
+        return Framing(size, bool(self.detect), self.reach or method.reach)
 
 
 def _checked_size(size: tuple[int, int]) -> tuple[int, int]:

@@ -83,8 +83,7 @@ def turned_split(photos: list[Photo], degrees: float) -> tuple[list[Photo], list
     """Each person's most frontal photo, and their most turned ones, by our own estimate of yaw."""
     by_person: dict[str, list[tuple[float, Photo]]] = defaultdict(list)
     for photo in photos:
-        [[face]] = find_faces([decode(photo.path)], False, None)
-        if face.passed:
+        for face in find_faces([decode(photo.path).pixels])[0][:1]:
             by_person[photo.name].append((abs(np.degrees(face.yaw)), photo))
     gallery: list[Photo] = []
     probes: list[Photo] = []

@@ -1,7 +1,8 @@
 """Say whether two photos show one person, enrolled or not.
 
-The most prominent face of each photo is compared. The exit status is 0 for
-either answer.
+The most prominent face of each photo is compared. One person's photos from
+different occasions often cannot be shown to match, so a no is weaker than a
+yes. The exit status is 0 for either answer.
 
 example:
   eigenfaces verify team.model new.jpg other.jpg
@@ -41,7 +42,8 @@ def _in_words(answer: Verification) -> str:
     if answer.verdict == "no_face":
         empty = [image for image, box in zip(answer.images, answer.boxes, strict=True) if not box]
         return f"no face in {' or in '.join(empty)}"
-    verdict, relation = ("same person", "under") if answer else ("different people", "not under")
+    verdict = "same person" if answer else "not shown to be the same person"
+    relation = "under" if answer else "not under"
     return (
         f"{verdict}: the distance, {distance_text(answer.distance)}, is {relation} "
         f"the threshold, {distance_text(answer.threshold)}"

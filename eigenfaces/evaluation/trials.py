@@ -12,15 +12,15 @@ from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.evaluation.plan import Plan
 from eigenfaces.evaluation.splits import Fold
 from eigenfaces.faces.crops import BATCH, cut
-from eigenfaces.faces.framing import Framing
+from eigenfaces.faces.framing import Crop, Framing
 from eigenfaces.methods import METHODS
 from eigenfaces.methods.matching import Matcher, Ranking
-from eigenfaces.methods.method import Vectors
 from eigenfaces.recognition.identify import verdicts
 from eigenfaces.settings import Settings
 from eigenfaces.system.parallel import Progress, in_batches
-from eigenfaces.training.gallery import Gallery
-from eigenfaces.training.intake import digest, framing_for
+from eigenfaces.training.choice import Group, choose_faces
+from eigenfaces.training.gallery import Gallery, digest, kept_in_order
+from eigenfaces.training.intake import framing_for
 from eigenfaces.training.state import learn
 
 DEEPEST_RANK = 20
@@ -65,26 +65,31 @@ class Trial:
 
 
 class Crops:
-    """The crop of every photo in a plan. Each depends on its own photo alone."""
+    """The crop of every photo in a plan."""
 
     def __init__(self, plan: Plan, framing: Framing, progress: Progress) -> None:
         images = [photo.image for photo in plan.photos]
         self.pixels = np.zeros((len(images), *framing.size[::-1]), np.uint8)
         self.has_face = np.zeros(len(images), bool)
         self._learnable: dict[int, tuple[str, bytes]] = {}
-        # As `train` cuts its photos, and then as `identify` does.
-        as_train = partial(cut, framing=framing)
-        batches = chain(
-            in_batches(as_train, images[: plan.from_source], BATCH),
-            in_batches(partial(as_train, every_face=True), images[plan.from_source :], BATCH),
-        )
+        groups: dict[int, Group] = {}
+        batches = in_batches(partial(cut, framing=framing, every_face=True), images, BATCH)
         for row, found in enumerate(chain.from_iterable(batches)):
             progress("Reading photos", row + 1, len(images))
             if isinstance(found, UnreadableImageError):
                 continue  # the plan has reported it
-            self.pixels[row], self.has_face[row] = found[0].pixels, found[0].box is not None
-            if row < plan.from_source and self.has_face[row] and not found[0].is_blank:
-                self._learnable[row] = plan.names[row], digest(self.pixels[row])
+            # A photo that will be tested must not have its face chosen by its likeness.
+            if len(found) > 1 and row < plan.from_source and not plan.cross_validated:
+                groups[row] = Group(plan.names[row], images[row], found)
+            else:
+                self._keep(plan, row, found[0])
+        if groups:
+            settled = list(self._learnable)
+            names, pixels = [plan.names[row] for row in settled], self.pixels[settled]
+            chosen = choose_faces(list(groups.values()), names, pixels, framing)
+            for (row, group), number in zip(groups.items(), chosen, strict=True):
+                if number:
+                    self._keep(plan, row, group.faces[number - 1])
         if not self._learnable:
             raise InputError(
                 "no face was found in any photo of SOURCE; --no-detect takes whole images"
@@ -92,10 +97,15 @@ class Crops:
                 else "every photo of SOURCE is blank; give photos of faces"
             )
 
+    def _keep(self, plan: Plan, row: int, crop: Crop) -> None:
+        self.pixels[row], self.has_face[row] = crop.pixels, crop.box is not None
+        if row < plan.from_source and crop.box and not crop.is_blank:
+            self._learnable[row] = plan.names[row], digest(crop.pixels)
+
     def learned(self, rows: np.ndarray) -> np.ndarray:
         """Those of the rows that `train` would keep, in its order."""
-        kept = {self._learnable[row]: row for row in rows[::-1] if row in self._learnable}
-        return np.array([kept[key] for key in sorted(kept)], int)
+        keys = ((row, *self._learnable[row]) for row in rows.tolist() if row in self._learnable)
+        return np.array(list(kept_in_order(keys)), int)
 
 
 def run_trials(
@@ -114,14 +124,16 @@ def run_trials(
     first, folds = trials[0], len(plan.folds) if plan.cross_validated else 0
     for framing, work in sharing.items():
         crops, vectors_for = None, None
-        vectors: Vectors = np.zeros(0)
+        vectors: np.ndarray = np.zeros(0)
         for trial, fold in work:
             if trial.error:
                 continue
             try:
                 crops = crops or Crops(plan, framing, progress)
                 if vectors_for is not trial:
-                    vectors = METHODS[trial.settings.method].all_vectors(crops.pixels, progress)
+                    vectors = METHODS[trial.settings.method].all_vectors(
+                        crops.pixels, framing, progress
+                    )
                     vectors_for = trial
                 progress(f"Testing {trial.settings.method}", len(trial.parts), folds)
                 _test(trial, plan, fold, crops, vectors, vary_k and trial is first)
@@ -135,7 +147,7 @@ def run_trials(
 
 
 def _test(
-    trial: Trial, plan: Plan, fold: Fold, crops: Crops, vectors: Vectors, vary_k: bool
+    trial: Trial, plan: Plan, fold: Fold, crops: Crops, vectors: np.ndarray, vary_k: bool
 ) -> None:
     rows = crops.learned(fold.train)
     photos = [plan.photos[row] for row in rows]
@@ -160,7 +172,7 @@ def _test(
     out.nearest, out.distance = rows[ranking.photos[:, 0]], ranking.distances[:, 0]
     right = plan.persons[rows[ranking.photos]] == plan.persons[probes, None]
     out.rank = np.where(right.any(axis=1), right.argmax(axis=1) + 1, np.inf)
-    remoteness = np.hypot(ranking.distances, ranking.outside[:, None])
+    remoteness = ranking.remoteness
     remoteness[ranking.barred & (remoteness[:, 0] < state.threshold)] = np.inf  # as if farther
     remoteness[~out.has_face] = np.inf
     out.genuine = remoteness.min(axis=1, where=right, initial=np.inf)
@@ -178,7 +190,7 @@ def _test(
         trial.right_by_k.append(counts)
 
 
-def _rank(matcher: Matcher, vectors: Vectors, top: int) -> Ranking:
+def _rank(matcher: Matcher, vectors: np.ndarray, top: int) -> Ranking:
     starts = range(0, len(vectors), _PROBES_AT_ONCE)
     batches = [matcher.rank(vectors[start : start + _PROBES_AT_ONCE], top) for start in starts]
     return Ranking.joined(batches)

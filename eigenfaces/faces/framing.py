@@ -8,6 +8,8 @@ Box = tuple[int, int, int, int]  # x, y, width, height
 
 FACE_SIZE = (64, 72)
 FACE_REACH = 0.73  # from the nose to the edge of the cheek, in face units
+HEAD_SIZE = (88, 104)  # at the same scale, with the hair, the ears and the jaw
+HEAD_REACH = FACE_REACH * HEAD_SIZE[0] / FACE_SIZE[0]
 
 
 class Framing(NamedTuple):

@@ -8,8 +8,8 @@ from eigenfaces.errors import InputError
 from eigenfaces.lesson.photos import Photos
 from eigenfaces.linalg.bases import standard_signs
 from eigenfaces.linalg.trace import Trace, first_stages, stages_throughout, trace_solver
-from eigenfaces.methods.classic import ClassicMatcher
-from eigenfaces.methods.matching import Ranking, residuals_of
+from eigenfaces.methods.classic import ClassicMatcher, residuals_of
+from eigenfaces.methods.matching import Ranking
 from eigenfaces.pca.centred import CentredRows
 from eigenfaces.pca.gram import gram_trick
 from eigenfaces.pca.principal import Subspace

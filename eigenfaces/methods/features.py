@@ -1,83 +1,121 @@
-"""The robust method's vector: how much edge of each direction and scale lies where in a crop.
+"""What the robust method measures in a crop: the texture of the face, and its outline.
 
-Gabor magnitudes hardly change with small shifts, and the normalised contrast that they are taken
-from hardly changes with light. Each filter is separable, so all of it is matrix products.
+Both hardly change with small shifts or with light. Each is a stack of maps, with one number for
+each kind of edge and each cell of a grid. Every filter is separable, so all is matrix products.
 """
 
+from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.faces.filters import blur, gaussian_matrix, local_contrast, resampled
+from eigenfaces.faces.filters import gaussian_matrix, local_contrast
+from eigenfaces.faces.framing import FACE_SIZE, HEAD_SIZE
 
-WAVELENGTHS = (3.8, 5.4, 7.6, 10.7)  # in pixels of a crop that is WIDTH wide
-DIRECTIONS = 8
-WIDTH, HEIGHT = 64, 72
-GRID = (14, 12)  # rows and columns of cells
-SHAPE = (len(WAVELENGTHS), DIRECTIONS, *GRID)
-LENGTH = int(np.prod(SHAPE))
+# The scales and grids were chosen on pairs of LFW people that the space had not learned from.
+WAVELENGTHS = (3.8, 5.4, 7.6, 10.7)  # in pixels
+ORIENTATIONS = 8  # of texture, over half a turn
+DIRECTIONS = 12  # of the outline, over a whole turn: dark to light is not light to dark
+TEXTURE_GRID, OUTLINE_GRID = (14, 12), (18, 16)  # rows and columns of cells
+_TEXTURE_SIGMAS, _OUTLINE_SIGMAS = (1.1, 1.8), (6.0, 6.0)  # of local contrast, in pixels
+_POOLING_SIGMA, _SLOPE_SIGMA = 2.1, 0.85
+_QUIET_TEXTURE, _QUIET_OUTLINE = 1.2, 0.6  # cells with less energy than this are not magnified
+_BANDS = 5  # of the grain, in each direction
 _BATCH = 8  # crops, whose filter responses then stay in the cache
-_BROAD = 1.7  # in cells
-_SHARP, _SHARP_DETAIL = 4.0, 0.16  # the energy of a sharp face, and of fine edges of one direction
-_QUIET = 1.0  # cells with less energy than this are not magnified
 
 
-def gabor_features(crops: np.ndarray) -> np.ndarray:
-    """Vectors (n, LENGTH), float16, of crops (n, height, width) in which 0 means "not seen"."""
-    vectors = np.empty((len(crops), LENGTH), np.float16)
-    for start in range(0, len(crops), _BATCH):
-        batch = slice(start, start + _BATCH)
-        vectors[batch] = _features(resampled(crops[batch], (WIDTH, HEIGHT)))
-    return vectors
+class Features(NamedTuple):
+    """One half of each map, averaged with the mirror image of the other half."""
+
+    values: np.ndarray  # (n, kinds of edge, cells)
+    seen: np.ndarray  # (n, 1, cells) from 0 to 1, where 0 lies outside the photo
+
+    def centred(self, mean: np.ndarray) -> np.ndarray:
+        """Rows (n, d) less a mean (d,). What was not seen is taken to be ordinary, or two tight
+        crops would agree in all that neither shows."""
+        offsets = self.values - mean.reshape(self.values.shape[1:])
+        offsets *= self.seen
+        return offsets.reshape(len(offsets), -1)
 
 
-def _features(images: np.ndarray) -> np.ndarray:
-    contrast = local_contrast(images)
-    cells = np.empty((len(images), *SHAPE), np.float32)
-    for scale, wavelength in enumerate(WAVELENGTHS):
-        _pooled_magnitudes(contrast, wavelength, cells[:, scale])
-    # Over the part that is seen, or two tight crops would agree in all that neither shows.
-    seen = np.maximum((images > 0).mean(axis=(1, 2), dtype=np.float32), 0.3)
-    cells /= (cells.sum(axis=(1, 2), keepdims=True) + _QUIET) * seen.reshape(-1, 1, 1, 1, 1)
-    maps = np.sqrt(cells, out=cells).reshape(len(images), -1, *GRID)
-    # Broad changes across a map come from light, focus and pose. What is local is the person.
-    return (maps - 0.9 * blur(maps, _BROAD)).reshape(len(images), LENGTH)
+def texture(heads: np.ndarray) -> Features:
+    """Gabor magnitudes of the face in the middle of crops (n, *HEAD_SIZE[::-1])."""
+    kinds = np.arange(len(WAVELENGTHS) * ORIENTATIONS).reshape(-1, ORIENTATIONS)
+    mirrored = kinds[:, -np.arange(ORIENTATIONS)].ravel()
+    return _folded(_gabor_energies, _faces_of(heads), mirrored, _QUIET_TEXTURE)
 
 
-def clarity(vectors: np.ndarray) -> np.ndarray:
-    """(n,) from 0 to 1: how far apart faces like these lie, as a share of how far sharp ones do.
-
-    Blur and noise wipe out what differs between people, and the vectors shrink towards each other.
-    """
-    maps = np.asarray(vectors, np.float32).reshape(len(vectors), *SHAPE[:2], -1)
-    energies = np.vecdot(maps, maps)
-    weakest_detail = energies[:, :2].sum(axis=1).min(axis=1)  # a shake blurs one direction only
-    shares = np.minimum(weakest_detail / _SHARP_DETAIL, (energies.sum(axis=(1, 2)) / _SHARP) ** 2)
-    return shares.clip(1e-3, 1) ** 0.6
+def outline(heads: np.ndarray) -> Features:
+    """Histograms of gradients of the whole crop, which takes in the hair, the ears and the jaw."""
+    mirrored = DIRECTIONS // 2 - np.arange(DIRECTIONS)
+    return _folded(_gradient_energies, heads, mirrored, _QUIET_OUTLINE)
 
 
-def mirrored(vectors: np.ndarray) -> np.ndarray:
-    """The vectors (n, LENGTH) that the crops' mirror images would give."""
-    directions = -np.arange(DIRECTIONS) % DIRECTIONS
-    return vectors.reshape(-1, *SHAPE)[:, :, directions, :, ::-1].reshape(vectors.shape)
+PARTS = {"texture": texture, "outline": outline}
 
 
-def widened(vectors: np.ndarray) -> np.ndarray:
-    """About the vectors (n, LENGTH) that slightly wider faces would give."""
-    columns = np.arange(GRID[1]) - (GRID[1] - 1) / 2
-    interpolation = np.maximum(1 - np.abs(columns[:, None] - columns / 1.12), 0)
-    return (vectors.reshape(-1, GRID[1]) @ interpolation.astype(np.float32)).reshape(vectors.shape)
+def grain(heads: np.ndarray) -> np.ndarray:
+    """(n, bands) the logarithm of the face's power spectrum. It tells less of the person than of
+    the camera: its blur, its noise and its compression."""
+    faces = _faces_of(heads).astype(np.float32)
+    height, width = faces.shape[1:]
+    window = np.sqrt(np.outer(np.hanning(height), np.hanning(width)), dtype=np.float32)
+    power = np.abs(np.fft.rfft2(local_contrast(faces, *_TEXTURE_SIGMAS) * window)) ** 2
+    half = height // 2
+    power = power[:, :half] + power[:, : half - 1 : -1]  # as the mirror image would have it
+    down, across = (
+        gaussian_matrix(_BANDS, length, half / _BANDS / 2) for length in power.shape[1:]
+    )
+    return np.log(down @ power @ across.T + 1e-3).reshape(len(faces), -1)
 
 
-def _pooled_magnitudes(contrast: np.ndarray, wavelength: float, out: np.ndarray) -> None:
-    across, down, pool_rows, pool_columns = _filters(wavelength)
-    n, rows, columns = len(contrast), pool_rows.shape[1], len(pool_columns)
+def _faces_of(heads: np.ndarray) -> np.ndarray:
+    left, top = ((outer - inner) // 2 for outer, inner in zip(HEAD_SIZE, FACE_SIZE, strict=True))
+    return heads[:, top:-top, left:-left]
+
+
+def _folded(
+    energies: Callable[[np.ndarray], np.ndarray],
+    crops: np.ndarray,
+    mirrored: np.ndarray,
+    quiet: float,
+) -> Features:
+    """Each kind's share of its cell's energy. `mirrored` says which kind a mirror turns it into."""
+    starts = range(0, len(crops), _BATCH)
+    maps = np.concatenate([energies(crops[i : i + _BATCH].astype(np.float32)) for i in starts])
+    inside = _pooled((crops > 0).astype(np.float32), maps.shape[2:], 1)[:, None]
+    seen = np.clip(2 * inside - 1, 0, 1)  # a cell across the photo's edge tells nothing
+    # A lens or a sensor favours some kinds of edge all over the picture. Even that out.
+    area = seen.sum(axis=(2, 3), keepdims=True)
+    maps *= area / ((maps * seen).sum(axis=(2, 3), keepdims=True) + 1e-3)
+    maps /= maps.mean(axis=1, keepdims=True) + quiet
+    np.sqrt(maps, out=maps)
+    maps *= seen
+    half = maps.shape[3] // 2
+    left, right = np.s_[..., :half], np.s_[..., : half - 1 : -1]
+    sides = seen[left] + seen[right]
+    values = (maps[left] + maps[:, mirrored][right]) / (sides + 1e-6)
+    n, kinds = maps.shape[:2]
+    return Features(values.reshape(n, kinds, -1), np.minimum(sides, 1).reshape(n, 1, -1))
+
+
+def _gabor_energies(faces: np.ndarray) -> np.ndarray:
+    """(n, wavelengths × orientations, *TEXTURE_GRID)"""
+    contrast = local_contrast(faces, *_TEXTURE_SIGMAS)
+    return np.hstack([_gabor_magnitudes(contrast, wavelength) for wavelength in WAVELENGTHS])
+
+
+def _gabor_magnitudes(contrast: np.ndarray, wavelength: float) -> np.ndarray:
+    stride = 2 if wavelength < 7 else 4
+    across, down = _gabor_filters(wavelength, stride)
+    n, rows, columns = len(contrast), *(side // stride for side in contrast.shape[1:])
     # Filter along the rows, then down the columns: (n, angle, re/im across, re/im down, y, x).
     parts = (down[:, None] @ (contrast[:, None, None] @ across)).reshape(n, -1, 2, 2, rows, columns)
     rr, ri, ir, ii = (parts[:, :, a, b] for a in (0, 1) for b in (0, 1))
     # The angles θ and 180° − θ differ by a conjugate, so they share those four products.
-    half = DIRECTIONS // 2
-    real = np.empty((n, DIRECTIONS, rows, columns), np.float32)
+    half = ORIENTATIONS // 2
+    real = np.empty((n, ORIENTATIONS, rows, columns), np.float32)
     imaginary = np.empty_like(real)
     np.subtract(rr, ii, out=real[:, : half + 1])
     np.add(ri, ir, out=imaginary[:, : half + 1])
@@ -86,24 +124,64 @@ def _pooled_magnitudes(contrast: np.ndarray, wavelength: float, out: np.ndarray)
     real *= real
     imaginary *= imaginary
     real += imaginary
-    np.matmul(pool_rows, np.sqrt(real, out=real) @ pool_columns, out=out)
+    return _pooled(np.sqrt(real, out=real), TEXTURE_GRID, stride)
 
 
 @cache
-def _filters(wavelength: float) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    stride = 2 if wavelength < 7 else 4
-    angles = np.arange(DIRECTIONS // 2 + 1) * np.pi / DIRECTIONS
+def _gabor_filters(wavelength: float, stride: int) -> tuple[np.ndarray, np.ndarray]:
+    angles = np.arange(ORIENTATIONS // 2 + 1) * np.pi / ORIENTATIONS
 
     def waves(length: int, frequencies: np.ndarray) -> np.ndarray:
         """(angle, re/im, length / stride, length)"""
         envelope = gaussian_matrix(length // stride, length, wavelength / 2)
-        offsets = np.arange(length) - (np.arange(length // stride)[:, None] + 0.5) * stride + 0.5
-        phases = (2 * np.pi / wavelength) * frequencies[:, None, None] * offsets
+        phases = (2 * np.pi / wavelength) * frequencies[:, None, None] * _offsets(length, stride)
         return np.stack([envelope * np.cos(phases), envelope * np.sin(phases)], 1).astype("f4")
 
-    across = np.ascontiguousarray(waves(WIDTH, np.cos(angles)).swapaxes(2, 3))
-    down = waves(HEIGHT, np.sin(angles)).reshape(len(angles), -1, HEIGHT)
-    sigma = 2.0 / stride
-    pool_rows = gaussian_matrix(GRID[0], HEIGHT // stride, sigma)
-    pool_columns = np.ascontiguousarray(gaussian_matrix(GRID[1], WIDTH // stride, sigma).T)
-    return across, down, pool_rows, pool_columns
+    width, height = FACE_SIZE
+    across = np.ascontiguousarray(waves(width, np.cos(angles)).swapaxes(2, 3))
+    return across, waves(height, np.sin(angles)).reshape(len(angles), -1, height)
+
+
+def _gradient_energies(heads: np.ndarray) -> np.ndarray:
+    """(n, DIRECTIONS, *OUTLINE_GRID)"""
+    (smooth_down, slope_down), (smooth, slope) = map(_slope_filters, heads.shape[1:])
+    levels = local_contrast(heads, *_OUTLINE_SIGMAS)
+    clear_of_edge = smooth_down @ (heads > 0).astype(np.float32) @ smooth.T > 0.97
+    across = (smooth_down @ levels @ slope.T) * clear_of_edge
+    down = (slope_down @ levels @ smooth.T) * clear_of_edge
+    gradients = np.stack([across, down, np.sqrt(across * across + down * down)], axis=1)
+    votes = _direction_votes() @ gradients.reshape(len(heads), 3, -1)
+    np.maximum(votes, 0, out=votes)
+    return _pooled(votes.reshape(len(heads), DIRECTIONS, *across.shape[1:]), OUTLINE_GRID, 2)
+
+
+@cache
+def _direction_votes() -> np.ndarray:
+    """(DIRECTIONS, 3) takes a gradient's x, y and length to a vote: the whole length for its own
+    direction, which falls to 0 at the next one."""
+    step = 2 * np.pi / DIRECTIONS
+    angles = np.arange(DIRECTIONS) * step
+    rows = np.column_stack([np.cos(angles), np.sin(angles), np.full(DIRECTIONS, -np.cos(step))])
+    return (rows / (1 - np.cos(step))).astype(np.float32)
+
+
+@cache
+def _slope_filters(length: int) -> tuple[np.ndarray, np.ndarray]:
+    """A Gaussian and its derivative, each (length / 2, length)."""
+    smooth, offsets = gaussian_matrix(length // 2, length, _SLOPE_SIGMA), _offsets(length, 2)
+    slope = smooth * (offsets - (smooth * offsets).sum(axis=1, keepdims=True)) / _SLOPE_SIGMA**2
+    return smooth, slope.astype(np.float32)
+
+
+def _offsets(length: int, stride: int) -> np.ndarray:
+    """(length / stride, length) from each sample to each pixel."""
+    return np.arange(length) - (np.arange(length // stride)[:, None] + 0.5) * stride + 0.5
+
+
+def _pooled(samples: np.ndarray, grid: tuple[int, ...], stride: int) -> np.ndarray:
+    """Maps (..., rows, columns), sampled every `stride` pixels, averaged over each cell."""
+    down, across = (
+        gaussian_matrix(cells, length, _POOLING_SIGMA / stride)
+        for cells, length in zip(grid, samples.shape[-2:], strict=True)
+    )
+    return down @ (samples @ np.ascontiguousarray(across.T))

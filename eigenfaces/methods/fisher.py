@@ -24,7 +24,7 @@ class FisherMatcher(ClassicMatcher):
     whitening: np.ndarray | None = None  # (k, k) shrinks what varies within a person
     discriminants: np.ndarray | None = None  # (k, people − 1) in the whitened space
 
-    def relearned(self, people: np.ndarray | slice) -> Self:
+    def relearned(self) -> Self:
         """Fisher's directions: whiten what varies within a person, then take the PCA of the
         people's means. The ridge keeps this sound with few photos, even with one a person."""
         k = len(self.space.variances)
@@ -44,6 +44,18 @@ class FisherMatcher(ClassicMatcher):
         offsets = (scores - self.space.scores[ranking.photos[:, 0]]) @ self.whitening
         unseen = np.maximum(np.vecdot(offsets, offsets) - ranking.distances[:, 0] ** 2, 0)
         return ranking._replace(outside=np.sqrt(ranking.outside**2 + unseen))
+
+    @cached_property
+    def means(self) -> np.ndarray:
+        """(people, k) each person's mean in face space."""
+        sums = np.add.reduceat(self.space.scores, self.bounds[:-1])
+        return sums / self.counts[:, None].astype(sums.dtype)
+
+    def within_scatter(self) -> np.ndarray:
+        """(k, k) the sum of squares and products of how photos differ from their person's mean."""
+        deviations = self.means[self.labels]
+        deviations -= self.space.scores
+        return (deviations.T @ deviations).astype(np.float64)
 
     @property
     def _prior_share(self) -> float:

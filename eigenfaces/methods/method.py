@@ -1,51 +1,45 @@
 """What a method consists of."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import chain
-from typing import TYPE_CHECKING, TypeAlias, Union
+from functools import partial
 
 import numpy as np
 
+from eigenfaces.faces.framing import FACE_REACH, FACE_SIZE, Framing
 from eigenfaces.methods.matching import Matcher
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
 
-if TYPE_CHECKING:
-    from eigenfaces.methods.stored_rows import StoredRows
-
-Vectors: TypeAlias = Union[np.ndarray, "StoredRows"]
-
-MOST_IN_MEMORY = 12_000  # feature vectors
+_CROPS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
 class Method:
     name: str
-    features: Callable[[np.ndarray], np.ndarray] | None  # of crops; None for their pixels
+    features: Callable[[np.ndarray, Framing], np.ndarray] | None  # None for the pixels themselves
     matcher: type[Matcher]
     components: int  # the most that PCA keeps by default
     detect: bool  # whether it looks for the face by default
     scale: str  # how to read its distances
     space_note: str  # how the eigenfaces of the pixels relate to the space that it matches in
+    size: tuple[int, int] = FACE_SIZE  # of its crops, unless the user or whole frames decide
+    reach: float = FACE_REACH
+    space_id: Callable[[], str | None] = lambda: None  # of the built-in space that it works in
 
-    def vectors(self, crops: np.ndarray) -> np.ndarray:
+    def vectors(self, crops: np.ndarray, framing: Framing) -> np.ndarray:
         """The vectors (m, d) of a few crops (m, height, width). Each depends on its crop alone."""
-        return self.features(crops) if self.features else crops.reshape(len(crops), -1)
+        return self.features(crops, framing) if self.features else crops.reshape(len(crops), -1)
 
-    def all_vectors(self, crops: np.ndarray, progress: Progress = no_progress) -> Vectors:
-        """The same for any number of crops: on all cores, and on disk if they are many."""
+    def all_vectors(
+        self, crops: np.ndarray, framing: Framing, progress: Progress = no_progress
+    ) -> np.ndarray:
+        """The same for any number of crops, on all cores."""
         if not self.features:
-            return self.vectors(crops)
-
-        def blocks() -> Iterator[np.ndarray]:
-            done = 0
-            for block in in_batches(self.vectors, crops, 64):
-                progress("Describing faces", done := done + len(block), len(crops))
-                yield block
-
-        if len(crops) <= MOST_IN_MEMORY:
-            return np.vstack(list(blocks()))
-        from eigenfaces.methods.stored_rows import StoredRows
-
-        first = next(rest := blocks())
-        return StoredRows(chain([first], rest), first.shape[1])
+            return self.vectors(crops, framing)
+        vectors, done = np.zeros((0, 0)), 0
+        for block in in_batches(partial(self.vectors, framing=framing), crops, _CROPS_AT_ONCE):
+            if not done:
+                vectors = np.empty((len(crops), block.shape[1]), block.dtype)
+            vectors[done : done + len(block)] = block
+            progress("Describing faces", done := done + len(block), len(crops))
+        return vectors

@@ -13,8 +13,8 @@ from eigenfaces.faces.framing import Crop
 from eigenfaces.faces.patch import Pose
 from eigenfaces.faces.portrait import portrait
 from eigenfaces.faces.sighting import Sighting, refine
-from eigenfaces.methods import METHODS
-from eigenfaces.recognition.identify import _judge
+from eigenfaces.methods.face_space import built_in, face_vectors
+from eigenfaces.recognition.identify import judge
 from eigenfaces.recognition.motion import Template
 from eigenfaces.records import Face
 from eigenfaces.settings import Settings
@@ -76,8 +76,9 @@ class Follower:
         return self._glimpse(face.pose, crop, usual, moment)
 
     def _glimpse(self, pose: Pose, crop: Crop, usual: np.ndarray, moment: Moment) -> Glimpse:
-        vector = METHODS["robust"].vectors(usual[None])[0].astype(np.float32)
-        [record] = _judge(self.state, [crop], 3, self.threshold)
+        framing = Settings().framing() if self.state.framing.detect else self.state.framing
+        vector = built_in().faces(face_vectors(usual[None], framing)).identity[0]
+        [record] = judge(self.state, [crop], 3, self.threshold)
         template = Template(moment.picture.pixels, pose) if self.state.framing.detect else None
         return Glimpse(
             pose,

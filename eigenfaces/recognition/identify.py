@@ -23,7 +23,7 @@ def identify(
     """For each image, a record for each face, or one that says why there is none."""
     found = cut(images, state.framing, every_face=True, min_face=min_face)
     crops = [crop for each in found if isinstance(each, list) for crop in each]
-    judged = iter(_judge(state, crops, top, threshold))
+    judged = iter(judge(state, crops, top, threshold))
     answers = []
     for image, each in zip(images, found, strict=True):
         label = describe(image)
@@ -34,13 +34,19 @@ def identify(
     return answers
 
 
-def _judge(state: State, crops: list[Crop], top: int, threshold: float | None) -> list[dict]:
+def judge(
+    state: State,
+    crops: list[Crop],
+    top: int,
+    threshold: float | None,
+    vectors: np.ndarray | None = None,
+) -> list[dict]:
+    """The fields of each crop's record. Pass `state.vectors(crops)` if they are at hand."""
     if state.matcher is None or not crops:
         return [
             {"verdict": "unknown" if crop.box else "no_face", "box": crop.box} for crop in crops
         ]
-    vectors = state.method.vectors(np.stack([crop.pixels for crop in crops]))
-    ranking = state.matcher.rank(vectors, max(top, 2))
+    ranking = state.matcher.rank(state.vectors(crops) if vectors is None else vectors, max(top, 2))
     limits, named = verdicts(ranking, state.threshold, threshold)
     names, examples = state.gallery.names, state.gallery.examples
     records = []

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from eigenfaces.decoding.decode import ImageInput, describe
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.faces.crops import cut
@@ -24,7 +22,7 @@ def verify(state: State, images: Sequence[ImageInput], threshold: float | None) 
     boxes = tuple(None if crop.is_blank else crop.box for crop in crops)
     if None in boxes:
         return Verification(labels, "no_face", False, None, limit, boxes)
-    vectors = state.method.vectors(np.stack([crop.pixels for crop in crops]))
+    vectors = state.vectors(crops)
     distance = float(matcher.between(vectors)[0, 1])
     same = distance < limit
     return Verification(labels, "same" if same else "different", same, distance, limit, boxes)

@@ -26,7 +26,7 @@ from eigenfaces.system.files import FilePath, atomic_write, cause_of, check_outp
 from eigenfaces.system.positional import PositionalFile
 
 FORMAT_NAME = "eigenfaces model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_MODEL_BYTES = 32 * 2**30
 MAX_HEADER_BYTES = 2**29
 

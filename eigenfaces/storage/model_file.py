@@ -13,9 +13,10 @@ from eigenfaces.pca.principal import Subspace
 from eigenfaces.records import Estimate, Suspect
 from eigenfaces.settings import Settings
 from eigenfaces.storage.archive import Archive, write_archive
+from eigenfaces.storage.migration import upgraded
 from eigenfaces.system.files import FilePath
 from eigenfaces.training.gallery import Gallery
-from eigenfaces.training.state import State
+from eigenfaces.training.state import State, learn
 
 _SPACE_ARRAYS = ("mean", "components", "variances", "scores")
 
@@ -24,6 +25,7 @@ def write_state(state: State, path: FilePath) -> None:
     gallery, matcher = state.gallery, state.matcher
     header = {
         "settings": asdict(state.settings),
+        "made_by": state.made_by,
         "names": gallery.names,
         "examples": gallery.examples,
         "added": gallery.added,
@@ -38,8 +40,6 @@ def write_state(state: State, path: FilePath) -> None:
     if matcher:
         arrays = {name: getattr(matcher.space, name) for name in _SPACE_ARRAYS}
         arrays |= {name: getattr(matcher, name) for name in matcher.ARRAYS}
-        if matcher.SAVED_AS:
-            arrays["components"] = arrays["components"].astype(matcher.SAVED_AS)
         arrays["crops"] = gallery.crops if gallery.has_crops else None
     write_archive(path, header, {name: a for name, a in arrays.items() if a is not None})
 
@@ -55,32 +55,35 @@ def read_state(path: FilePath) -> State:
 
 
 def _parse(archive: Archive) -> State:
-    header = archive.header
+    header = upgraded(archive.header)
     settings = Settings(**header["settings"])
     names = [str(name) for name in header["names"]]
     crops: Callable[[], np.ndarray] | None = None
     if "crops" in archive:
         crops = partial(_read_crops, archive, (len(names), *(settings.size or ())[::-1]))
     examples = [str(example) for example in header["examples"]]
-    gallery = Gallery(names, examples, crops, header.get("added", [None] * len(names)))
+    gallery = Gallery(names, examples, crops, header["added"])
+    if names != sorted(names) or not len(examples) == len(gallery.added) == len(names):
+        raise _inconsistent(archive.path)
     if not names:
         return State(settings, gallery)
+    method, made_by = METHODS[settings.method], header["made_by"]
+    if made_by["face_space"] != method.space_id():
+        return replace(learn(gallery, settings), alignment=made_by["alignment"])
 
     space = Subspace(
         **{name: archive[name] for name in _SPACE_ARRAYS},
         total_variance=float(header["total_variance"]),
-        lanczos=bool(header.get("lanczos")),
+        lanczos=bool(header["lanczos"]),
     )
-    kind = METHODS[settings.method].matcher
-    if kind.SAVED_AS:
-        space = replace(space, components=space.components.astype(np.float32))
+    kind = method.matcher
     arrays = dict.fromkeys(kind.ARRAYS) | {n: archive[n] for n in kind.ARRAYS if n in archive}
     matcher = kind(space, gallery.labels, **arrays)
-    if names != sorted(names) or not len(gallery.examples) == len(space.scores) == len(names):
+    if len(space.scores) != len(names):
         raise _inconsistent(archive.path)
     # Arrays whose shapes disagree fail here, rather than in the middle of a user's batch.
     blank = np.zeros((1, *(settings.size or ())[::-1]), np.uint8)
-    matcher.rank(METHODS[settings.method].vectors(blank), 2)
+    matcher.rank(method.vectors(blank, settings.framing()), 2)
     return State(
         settings,
         gallery,
@@ -89,6 +92,7 @@ def _parse(archive: Archive) -> State:
         float(header["verify_threshold"]),
         Estimate(**header["estimate"]),
         [Suspect(**suspect) for suspect in header["suspects"]],
+        made_by["alignment"],
     )
 
 

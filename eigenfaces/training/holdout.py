@@ -1,21 +1,14 @@
 """Trials of a gallery against itself: hold some people and photos out, and ask who they are."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.methods import METHODS
-from eigenfaces.methods.matching import Matcher, Ranking
-from eigenfaces.methods.method import Vectors
-from eigenfaces.settings import Settings
+from eigenfaces.methods.matching import FOLDS, Matcher, Ranking
 from eigenfaces.system.parallel import Progress
 
-FOLDS = 5
-_ENOUGH = 3000  # strangers' photos, after which no more folds are run
-_ENOUGH_REFITTED = 1000  # and after which no more folds get a PCA of their own
-_MOST_PIXELS_REFITTED = 300  # photos
+_RANKS = 3  # a photo's own person is looked for among so many of the nearest
 _PAIRED = 24  # photos a fold that are compared with each other
 _PROBES_AT_ONCE = 256
 
@@ -25,79 +18,92 @@ class Trials(NamedTuple):
 
     rows: np.ndarray  # (m,) in the gallery
     stranger: np.ndarray  # (m,) whether its whole person was held out
-    nearest: np.ndarray  # (m,) the row of the photo that it was matched with
-    remoteness: np.ndarray  # (m,)
+    own: np.ndarray  # (m,) its remoteness from its person; infinite if they are not among the near
+    other: np.ndarray  # (m,) and from the nearest other person
+    other_photo: np.ndarray  # (m,) the row of that person's nearest photo
     barred: np.ndarray  # (m,) whether it would get no name, however near
     pairs: np.ndarray  # (q, 2) rows of photos of different people
     pair_distances: np.ndarray  # (q,)
 
+    @classmethod
+    def joined(cls, parts: list["Trials"]) -> "Trials":
+        rows, flags, distances = np.zeros(0, np.intp), np.zeros(0, bool), np.zeros(0)
+        none = cls(rows, flags, distances, distances, rows, flags, rows.reshape(0, 2), distances)
+        return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
 
-def hold_out(matcher: Matcher, vectors: Vectors, settings: Settings, progress: Progress) -> Trials:
+
+def shots_of(matcher: Matcher, vectors: np.ndarray) -> np.ndarray:
+    """(n,) which of its person's shots each photo is, from 0. Edited copies and the frames of a
+    burst are one shot, and are held out together, or each would vouch for the other."""
+    shots = np.zeros(len(vectors), np.intp)
+    for person in np.flatnonzero(matcher.counts > 1):
+        rows = slice(*matcher.bounds[person : person + 2])
+        own = vectors[rows]
+        firsts = np.arange(len(own))
+        for start in range(0, len(own), _PROBES_AT_ONCE):
+            end = start + _PROBES_AT_ONCE
+            copies = matcher.copies(own[start:end], own[:end])
+            for photo, copy in zip(*np.nonzero(np.tril(copies, start - 1)), strict=True):
+                low, high = sorted((firsts[start + photo], firsts[copy]))
+                if low != high:
+                    firsts[firsts == high] = low
+        shots[rows] = np.unique(firsts, return_inverse=True)[1]
+    return shots
+
+
+def cross_validate(
+    matcher: Matcher, vectors: np.ndarray, shots: np.ndarray, progress: Progress
+) -> Trials:
     """Try each photo once as a stranger's, and once as a known person's if it has companions."""
-    labels = matcher.labels
-    no_rows, no_flags, no_distances = np.zeros(0, np.intp), np.zeros(0, bool), np.zeros(0)
-    no_pairs = no_rows.reshape(0, 2)
-    parts = [Trials(no_rows, no_flags, no_rows, no_distances, no_flags, no_pairs, no_distances)]
-    tried, own_pca = 0, _needs_own_pca(matcher, settings)
-    for number, (kept, held) in enumerate(_folds(matcher, matcher.FEWEST_PEOPLE)):
+    parts: list[Trials] = []
+    for number, (kept, held) in enumerate(_folds(matcher, shots)):
         progress("Setting the threshold", number, FOLDS)
-        held = _thinned(held, 2 * _ENOUGH)
-        refit = own_pca and tried < _ENOUGH_REFITTED
-        fold = _refitted(matcher, vectors, kept, settings) if refit else matcher.restricted(kept)
-        ranking = Ranking.joined(
-            fold.rank(vectors[rows][:], 1) if refit else _rank_own(matcher, fold, vectors, rows)
-            for rows in np.split(held, range(_PROBES_AT_ONCE, len(held), _PROBES_AT_ONCE))
-        )
-        stranger = ~np.isin(labels[held], labels[kept])
-        paired = _thinned(held, _PAIRED)
-        different = labels[paired][:, None] < labels[paired]
-        pairs = paired[np.argwhere(different)], fold.between(vectors[paired][:])[different]
-        nearest = kept[ranking.photos[:, 0]]
-        parts.append(Trials(held, stranger, nearest, ranking.remoteness, ranking.barred, *pairs))
-        tried += int(stranger.sum())
-        if tried >= _ENOUGH:
+        parts.append(_try(matcher, vectors, kept, held, whole=True))
+        if sum(part.stranger.sum() for part in parts) >= matcher.ENOUGH_TRIALS:
             break
-    return Trials(*map(np.concatenate, zip(*parts, strict=True)))
+    return Trials.joined(parts)
 
 
-def _needs_own_pca(matcher: Matcher, settings: Settings) -> bool:
-    """A PCA that keeps every component gains nothing by seeing a photo. Nor, to speak of, does
-    the coarse PCA of many photos' pixels; sharing it only makes the threshold a little stricter."""
-    n = len(matcher.labels)
-    assert matcher.residuals is not None
-    lossless = matcher.residuals.max() <= 1e-4 * matcher.space.total_variance
-    return not lossless and (bool(METHODS[settings.method].features) or n <= _MOST_PIXELS_REFITTED)
+def try_single_shots(matcher: Matcher, vectors: np.ndarray, shots: np.ndarray) -> Trials:
+    """How people with one photo fare: everyone keeps one shot, and their others are tried."""
+    kept, held = np.flatnonzero(shots == 0), np.flatnonzero(shots > 0)
+    return _try(matcher, vectors, kept, held, whole=False)
 
 
-def _refitted(matcher: Matcher, vectors: Vectors, kept: np.ndarray, settings: Settings) -> Matcher:
-    k = len(matcher.space.variances)
-    if not METHODS[
-        settings.method
-    ].features:  # or its photos would lie nearer to face space than ours do
-        k = round(k * len(kept) / len(matcher.labels))
-    settings = replace(settings, components=max(k, 1), variance=None, min_eigenvalue=None)
-    labels = np.unique(matcher.labels[kept], return_inverse=True)[1]
-    return matcher.fit(vectors[kept], labels, settings.choice_of_k())
+def _try(
+    matcher: Matcher, vectors: np.ndarray, kept: np.ndarray, held: np.ndarray, whole: bool
+) -> Trials:
+    """With `whole`, a known person counts as if none of their photos had been held out."""
+    labels, fold = matcher.labels, matcher.for_trial(vectors, kept)
+    held = _thinned(held, 3 * matcher.ENOUGH_TRIALS)
+    batches = np.split(held, range(_PROBES_AT_ONCE, len(held), _PROBES_AT_ONCE))
+    ranking = Ranking.joined(fold.rank(vectors[rows], _RANKS) for rows in batches)
+    photos, remoteness = kept[ranking.photos], ranking.remoteness
+    is_own = labels[photos] == labels[held, None]
+    own, others = np.where(is_own, remoteness, np.inf), np.where(is_own, np.inf, remoteness)
+    own = own.min(axis=1)
+    known = np.bincount(labels[kept], minlength=len(matcher.counts))[labels[held]]
+    if whole:
+        own = matcher.with_all_photos(own, labels[held], np.maximum(known, 1))
+    other_photo = photos[np.arange(len(held)), others.argmin(axis=1)]
+
+    paired = _thinned(held, _PAIRED)
+    different = labels[paired][:, None] < labels[paired]
+    pairs = paired[np.argwhere(different)], fold.between(vectors[paired])[different]
+    return Trials(held, known == 0, own, others.min(axis=1), other_photo, ranking.barred, *pairs)
 
 
 def _thinned(rows: np.ndarray, most: int) -> np.ndarray:
     return rows[:: -(-len(rows) // most)]
 
 
-def _rank_own(matcher: Matcher, fold: Matcher, vectors: Vectors, rows: np.ndarray) -> Ranking:
-    assert matcher.residuals is not None
-    probes = vectors[rows][:].astype(np.float32)
-    return fold.rank_projected(probes, matcher.space.scores[rows], matcher.residuals[rows], 1)
-
-
-def _folds(matcher: Matcher, fewest: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The rows that are kept and held out. The `fewest` people always stay."""
-    labels, people = matcher.labels, len(matcher.counts)
-    place = np.arange(len(labels)) - matcher.bounds[labels]
+def _folds(matcher: Matcher, shots: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The rows that are kept and held out. As many people as the method needs always stay."""
+    labels = matcher.labels
     as_stranger = labels % FOLDS
-    as_known = (as_stranger + 1 + place % (FOLDS - 1)) % FOLDS
-    as_known[matcher.counts[labels] == 1] = -1
-    if people <= fewest:
+    as_known = (as_stranger + 1 + shots % (FOLDS - 1)) % FOLDS
+    as_known[np.maximum.reduceat(shots, matcher.bounds[:-1])[labels] == 0] = -1
+    if len(matcher.counts) <= matcher.FEWEST_PEOPLE:
         as_stranger[:] = -1
     for fold in range(FOLDS):
         held = (as_stranger == fold) | (as_known == fold)

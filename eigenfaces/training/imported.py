@@ -6,10 +6,10 @@ import numpy as np
 
 from eigenfaces.methods.classic import ClassicMatcher
 from eigenfaces.methods.matching import squared_distances
+from eigenfaces.methods.tails import FEWEST_PEOPLE, blend
 from eigenfaces.pca.principal import Subspace
 from eigenfaces.records import Estimate
 from eigenfaces.settings import Settings
-from eigenfaces.training.calibration import FEWEST_PEOPLE, blend, verify_threshold_for
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.state import State
 
@@ -29,7 +29,7 @@ def imported_state(
         # Face space was fitted to these photos, so a stranger's projection loses more than theirs
         # did and lands nearer. Only the stranger's larger residual makes up for that.
         matcher = replace(matcher, residuals=np.full(len(gallery), _typical_residual(space)))
-    verify_threshold = verify_threshold_for(between[between < np.inf], matcher, rate)
+    verify_threshold = matcher.verify_threshold(rate, between[between < np.inf])
     estimate = Estimate(from_prior=people < FEWEST_PEOPLE)
     return State(settings, gallery, matcher, threshold, verify_threshold, estimate)
 

@@ -1,16 +1,19 @@
 """Everything that a model knows, and how it is learned from a gallery."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from eigenfaces.errors import InputError
-from eigenfaces.faces.framing import Framing
+from eigenfaces.faces.framing import Crop, Framing
 from eigenfaces.methods import METHODS
 from eigenfaces.methods.matching import Matcher
-from eigenfaces.methods.method import Method, Vectors
+from eigenfaces.methods.method import Method
 from eigenfaces.records import Estimate, Suspect
 from eigenfaces.settings import Settings
 from eigenfaces.system.parallel import Progress, no_progress
-from eigenfaces.training.gallery import Gallery
+from eigenfaces.training.gallery import Gallery, digest
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,17 @@ class State:
     verify_threshold: float = 0.0
     estimate: Estimate = field(default_factory=Estimate)
     suspects: list[Suspect] = field(default_factory=list)
+    alignment: str | None = None  # which cut its first crops, in a model read from a file
+
+    @property
+    def made_by(self) -> dict[str, str | None]:
+        """The checksums of the built-in face space and of the alignment, where they are used."""
+        alignment = self.alignment
+        if self.settings.detect and alignment is None:
+            from eigenfaces.faces.align import alignment_id
+
+            alignment = alignment_id()
+        return {"face_space": self.method.space_id(), "alignment": alignment}
 
     @property
     def method(self) -> Method:
@@ -31,6 +45,10 @@ class State:
     def framing(self) -> Framing:
         """How this model's photos are cut, in training and after it."""
         return self.settings.framing()
+
+    def vectors(self, crops: Sequence[Crop]) -> np.ndarray:
+        """What this model's matcher takes, (m, d), for crops in its framing."""
+        return self.method.vectors(np.stack([crop.pixels for crop in crops]), self.framing)
 
     def require_matcher(self) -> Matcher:
         """For work that an empty model cannot do."""
@@ -43,9 +61,11 @@ def learn(
     gallery: Gallery,
     settings: Settings,
     progress: Progress = no_progress,
-    vectors: Vectors | None = None,
+    vectors: np.ndarray | None = None,
+    previous: State | None = None,
 ) -> State:
-    """Fit and calibrate. Pass the gallery's `vectors` (n, d) if they are at hand already."""
+    """Fit and calibrate. Pass the gallery's `vectors` (n, d) if they are at hand already, or
+    the `previous` state, with the same settings, of which this gallery is a change."""
     from eigenfaces.training.calibration import calibrate
 
     if len(gallery) == 0:
@@ -54,11 +74,26 @@ def learn(
     settings = replace(settings, size=(width, height))
     method = METHODS[settings.method]
     if vectors is None:
-        vectors = method.all_vectors(gallery.crops, progress)
+        vectors = _vectors_of(gallery.crops, settings, previous, progress)
     progress("Finding the eigenfaces", 0, 0)
     matcher = method.matcher.fit(vectors, gallery.labels, settings.choice_of_k())
     if len(matcher.space.variances) == 0 and matcher.space.total_variance > 0:
         raise InputError("no component has a variance of at least --min-eigenvalue; lower it")
-    return State(
-        settings, gallery, matcher, *calibrate(matcher, gallery, vectors, settings, progress)
-    )
+    calibration = calibrate(matcher, gallery, vectors, settings.false_accept, progress)
+    return State(settings, gallery, matcher, *calibration, previous.alignment if previous else None)
+
+
+def _vectors_of(
+    crops: np.ndarray, settings: Settings, previous: State | None, progress: Progress
+) -> np.ndarray:
+    """Only the crops that the previous state has not described are described."""
+    method, framing = METHODS[settings.method], settings.framing()
+    kept = previous.matcher.kept_vectors if previous and previous.matcher else None
+    if previous is None or kept is None:
+        return method.all_vectors(crops, framing, progress)
+    old_rows = {digest(crop): row for row, crop in enumerate(previous.gallery.crops)}
+    rows = np.array([old_rows.get(digest(crop), -1) for crop in crops])
+    vectors = kept[rows]
+    if np.any(new := rows < 0):
+        vectors[new] = method.all_vectors(crops[new], framing, progress)
+    return vectors

@@ -1,75 +1,84 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from eigenfaces.faces.filters import blur, local_contrast
+from eigenfaces.faces.framing import FACE_REACH, FACE_SIZE, HEAD_REACH, HEAD_SIZE, Framing
 from eigenfaces.methods import features
-from eigenfaces.methods.features import HEIGHT, WIDTH, gabor_features, mirrored, widened
+from eigenfaces.methods.face_space import built_in, face_vectors
 
 seeds = st.integers(0, 2**32 - 1)
+HEAD = Framing(HEAD_SIZE, True, HEAD_REACH)
 
 
-def textures(seed, count=1, shape=(HEIGHT, WIDTH)):
-    noise = blur(np.random.default_rng(seed).normal(size=(count, *shape)).astype("f4"), 1.0)
+def textures(seed, count=1, size=HEAD_SIZE):
+    noise = blur(np.random.default_rng(seed).normal(size=(count, *size[::-1])).astype("f4"), 1.5)
     return (128 + 30 * noise / noise.std()).clip(1, 255).astype(np.uint8)
 
 
+def identities(crops, framing=HEAD):
+    return built_in().faces(face_vectors(np.stack(crops), framing)).identity
+
+
 def gap(a, b):
-    return np.linalg.norm(a.astype(float) - b)
+    return np.linalg.norm(a - b)
 
 
 @given(seeds, st.sampled_from(features.WAVELENGTHS))
 def test_separable_filters_equal_plain_gabor_filters(seed, wavelength):
-    image = local_contrast(textures(seed).astype("f4"))
-    pooled = np.empty((1, features.DIRECTIONS, *features.GRID), "f4")
-    features._pooled_magnitudes(image, wavelength, pooled)
+    image = local_contrast(textures(seed, size=FACE_SIZE).astype("f4"))
+    [pooled] = features._gabor_magnitudes(image, wavelength)
 
-    *_, pool_rows, pool_columns = features._filters(wavelength)
-    down = features.gaussian_matrix(pool_rows.shape[1], HEIGHT, wavelength / 2)
-    across = features.gaussian_matrix(len(pool_columns), WIDTH, wavelength / 2)
-    y, x = np.indices((HEIGHT, WIDTH))
-    for direction in range(features.DIRECTIONS):
-        angle = np.pi * direction / features.DIRECTIONS
+    stride = 2 if wavelength < 7 else 4
+    across, down = (features.gaussian_matrix(n // stride, n, wavelength / 2) for n in FACE_SIZE)
+    y, x = np.indices(FACE_SIZE[::-1])
+    for kind in range(features.ORIENTATIONS):
+        angle = np.pi * kind / features.ORIENTATIONS
         wave = np.exp(2j * np.pi / wavelength * (x * np.cos(angle) + y * np.sin(angle)))
-        magnitude = np.abs(down @ (image[0] * wave) @ across.T)
-        assert np.allclose(pooled[0, direction], pool_rows @ magnitude @ pool_columns, atol=1e-5)
+        plain = np.abs(down @ (image[0] * wave) @ across.T)
+        expected = features._pooled(plain, features.TEXTURE_GRID, stride)
+        assert np.allclose(pooled[kind], expected, atol=1e-5)
 
 
-@given(seeds)
-def test_mirroring_a_vector_is_mirroring_its_crop(seed):
+@given(seeds, st.sampled_from(list(features.PARTS.values())), st.integers(0, 30))
+def test_a_mirror_image_has_the_same_features(seed, part, hidden):
     crops = textures(seed)
-    assert np.allclose(mirrored(gabor_features(crops)), gabor_features(crops[..., ::-1]), atol=1e-3)
+    crops[..., :hidden] = 0
+    plain, mirrored = (part(each) for each in (crops, crops[..., ::-1]))
+    assert np.allclose(
+        plain.centred(0 * plain.values), mirrored.centred(0 * plain.values), atol=2e-3
+    )
 
 
-@given(seeds, st.integers(1, 19))
+@given(seeds, st.integers(1, 11))
 def test_a_vector_does_not_depend_on_its_batch(seed, row):
-    crops = textures(seed, 20)
-    assert np.array_equal(gabor_features(crops)[row], gabor_features(crops[row : row + 1])[0])
+    crops = textures(seed, 12)
+    assert np.array_equal(face_vectors(crops, HEAD)[row], face_vectors(crops[[row]], HEAD)[0])
 
 
 @given(seeds, st.floats(0.3, 1))
 def test_light_from_one_side_changes_little(seed, darkest):
     face, other = textures(seed, 2)
-    lit = np.ceil(face * np.linspace(darkest, 1, WIDTH)).astype(np.uint8)
-    own, relit, stranger = gabor_features(np.stack([face, lit, other]))
-    assert gap(own, relit) < 0.2 * gap(own, stranger)
+    lit = np.ceil(face * np.linspace(darkest, 1, HEAD_SIZE[0])).astype(np.uint8)
+    own, relit, stranger = identities([face, lit, other])
+    assert gap(own, relit) < 0.3 * gap(own, stranger)
 
 
-def test_widening_a_vector_brings_it_nearer_to_that_of_a_wider_crop():
-    crop = textures(0)
-    columns = (np.arange(WIDTH) - 31.5) / 1.12 + 31.5
-    wider = np.array([[np.interp(columns, np.arange(WIDTH), row) for row in crop[0]]], np.uint8)
-    vector, target = gabor_features(crop), gabor_features(wider)
-    assert gap(widened(vector), target) < 0.9 * gap(vector, target)
-
-
-def test_crops_of_another_size_give_much_the_same_vector():
+@pytest.mark.parametrize(
+    ("reframed", "framing"),
+    [
+        (lambda crop: np.kron(crop, np.ones((2, 2), "u1")), Framing((176, 208), True, HEAD_REACH)),
+        (lambda crop: crop[16:-16, 12:-12], Framing(FACE_SIZE, True, FACE_REACH)),
+        (lambda crop: np.pad(crop, ((9, 9), (0, 0))), Framing((88, 122), True, HEAD_REACH)),
+    ],
+)
+def test_crops_of_another_framing_give_much_the_same_vector(reframed, framing):
     face, other = textures(1, 2)
-    doubled = gabor_features(np.kron(face, np.ones((2, 2), np.uint8))[None])
-    own, stranger = gabor_features(np.stack([face, other]))
-    assert gap(own, doubled) < 0.4 * gap(own, stranger)
+    own, stranger = identities([face, other])
+    assert gap(own, identities([reframed(face)], framing)[0]) < 0.6 * gap(own, stranger)
 
 
 def test_blank_and_unseen_crops_give_finite_vectors():
-    crops = np.stack([np.full((HEIGHT, WIDTH), level, np.uint8) for level in (0, 1, 128, 255)])
-    assert np.abs(gabor_features(crops)).max() < 0.01
+    crops = np.stack([np.full(HEAD_SIZE[::-1], level, np.uint8) for level in (0, 1, 128, 255)])
+    assert np.isfinite(face_vectors(crops, HEAD)).all()

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import eigenfaces
 from eigenfaces.methods import METHODS
+from eigenfaces.methods.tails import threshold_for
 from eigenfaces.settings import Settings
-from eigenfaces.training.calibration import threshold_for
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.state import learn
 
@@ -40,11 +40,11 @@ def test_a_lower_rate_gives_a_lower_threshold(orl, method, people):
 
 
 def test_the_threshold_holds_for_a_thousand_people(shared):
-    folders = sorted((shared / "data/lfw").iterdir())
+    folders = sorted((shared / "data/lfw-test").iterdir())
     paths = [min(folder.iterdir()) for folder in folders if folder.is_dir()]
-    model = eigenfaces.train(paths[:2000:2], [path.parent.name for path in paths[:2000:2]])
-    named = [faces[0].name is not None for faces in model.identify_many(paths[1:800:2])]
-    assert len(model.people) > 980
+    model = eigenfaces.train(paths[:1000], [path.parent.name for path in paths[:1000]])
+    named = [faces[0].name is not None for faces in model.identify_many(paths[1000:])]
+    assert len(model.people) > 950
     assert np.mean(named) <= 0.02
 
 
@@ -61,8 +61,8 @@ def test_a_mislabelled_photo_is_named_and_does_not_spoil_the_threshold(orl, peop
 @pytest.mark.parametrize("method", ["robust", "classic"])
 def test_sharing_a_lossless_pca_equals_fitting_without_the_held_out(patterns, method):
     images, names = patterns(range(6), range(4))
-    settings, labels = Settings(method, detect=False), Gallery(names, names, None).labels
-    vectors = METHODS[method].all_vectors(np.stack(images))
+    settings, labels = Settings(method, (32, 36), detect=False), Gallery(names, names, None).labels
+    vectors = METHODS[method].all_vectors(np.stack(images), settings.framing())
     kept, held = np.arange(16), np.arange(16, 24)
     fit = METHODS[method].matcher.fit
     shared = fit(vectors, labels, settings.choice_of_k()).restricted(kept).rank(vectors[held], 1)

@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 
 from eigenfaces.errors import InputError
-from eigenfaces.methods.classic import CLASSIC
+from eigenfaces.methods.classic import CLASSIC, ClassicMatcher
 from eigenfaces.model import Model
 from eigenfaces.pca.principal import Subspace
 from eigenfaces.settings import Settings
@@ -96,7 +96,7 @@ def plain_threshold(model: Model) -> float | None:
     far more strangers than it was set for.
     """
     matcher = model.state.matcher
-    is_plain = matcher is not None and matcher.residuals is None
+    is_plain = isinstance(matcher, ClassicMatcher) and matcher.residuals is None
     return model.threshold if is_plain and model.threshold < math.inf else None
 
 

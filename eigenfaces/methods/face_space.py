@@ -1,0 +1,112 @@
+"""The built-in face space: a linear map from a crop's features to a vector that says who it is.
+
+It is the PCA of many people's features, whitened by how one person's photos vary, so that what
+changes from photo to photo counts for little. scripts/make_face_space.py makes it.
+"""
+
+import os
+import zlib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from eigenfaces.faces.filters import resampled
+from eigenfaces.faces.framing import HEAD_REACH, HEAD_SIZE, Framing
+from eigenfaces.methods.features import PARTS, Features, grain
+
+SPACE_FILE = os.path.join(os.path.dirname(__file__), "face_space.npz")
+# Features and maps are rounded to small whole numbers, whose sums of products are exact. So a
+# photo's vector does not depend on the order in which BLAS adds, nor on the rest of its batch.
+FEATURE_STEP = 1 / 128
+
+
+class Faces(NamedTuple):
+    """What is known of m photos, or of the templates of m people."""
+
+    identity: np.ndarray  # (m, d) unit vectors in face space
+    grain: np.ndarray  # (m, g) how the camera differs from those that the space learned from
+    unseen: np.ndarray  # (m,) the share of the head that lies outside the photo
+    typicality: np.ndarray  # (m,) how much it leans on what many people have; 0 ± 1 among faces
+    condition: np.ndarray  # (m, c) how much it leans on what blur, lamps, glasses and such leave
+
+
+@dataclass(frozen=True)
+class FaceSpace:
+    arrays: dict[str, np.ndarray]
+
+    def vectors(self, heads: np.ndarray) -> np.ndarray:
+        """Float16 rows of identity, grain and unseen share, for crops (m, *HEAD_SIZE[::-1])."""
+        return self.vectors_of({name: part(heads) for name, part in PARTS.items()}, grain(heads))
+
+    def vectors_of(self, parts: dict[str, Features], spectra: np.ndarray) -> np.ndarray:
+        pieces, shares = [], []
+        for name, features in parts.items():
+            steps = np.rint(features.centred(self.arrays[f"{name}_mean"]) / FEATURE_STEP)
+            piece = unit((steps @ self._maps[name]) * self.arrays[f"{name}_scales"])
+            shares.append(seen := features.seen.mean(axis=2))
+            # What a tight crop shows of the outline is mostly the shading of the face.
+            pieces.append(piece * self.arrays[f"{name}_weight"] * seen**2)
+        grains = ((spectra - self.arrays["grain_mean"])[:, None] @ self.arrays["grain_map"])[:, 0]
+        unseen = 1 - np.mean(shares, axis=0)
+        return np.hstack([unit(np.hstack(pieces)), grains, unseen], dtype=np.float16)
+
+    def faces(self, vectors: np.ndarray) -> Faces:
+        """Such rows taken apart, with what follows from them."""
+        vectors = np.asarray(vectors, np.float32)
+        identity = vectors[:, : self.dimensions]
+        leaning = np.linalg.norm(identity @ self.arrays["common_traits"], axis=1)
+        return Faces(
+            identity,
+            vectors[:, self.dimensions : -1],
+            vectors[:, -1],
+            leaning - self.arrays["usual_leaning"],
+            identity @ self.arrays["conditions"],
+        )
+
+    @cached_property
+    def dimensions(self) -> int:
+        return sum(len(self.arrays[f"{name}_scales"]) for name in PARTS)
+
+    @cached_property
+    def id(self) -> str:
+        """A checksum, by which a model knows whether its vectors are of this space."""
+        checksum = 0
+        for name in sorted(self.arrays):
+            checksum = zlib.crc32(self.arrays[name].ravel().data, checksum)
+        return f"{checksum:08x}"
+
+    @cached_property
+    def _maps(self) -> dict[str, np.ndarray]:
+        return {name: self.arrays[f"{name}_map"].astype(np.float32) for name in PARTS}
+
+
+@cache
+def built_in() -> FaceSpace:
+    with np.load(SPACE_FILE) as arrays:
+        return FaceSpace(dict(arrays))
+
+
+def face_vectors(crops: np.ndarray, framing: Framing) -> np.ndarray:
+    """The vectors in the built-in space of a few crops (m, height, width), however framed."""
+    return built_in().vectors(_as_heads(crops, framing))
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    """Rows (m, d) at length 1, or 0."""
+    return rows / np.maximum(np.sqrt(np.vecdot(rows, rows)), 1e-20)[:, None]
+
+
+def _as_heads(crops: np.ndarray, framing: Framing) -> np.ndarray:
+    """At the scale of HEAD_SIZE, cut or padded to it. A whole frame is taken to be the head."""
+    if not framing.detect:
+        return resampled(np.maximum(crops, 1), HEAD_SIZE)  # here 0 is black, and is seen
+    scale = HEAD_SIZE[0] / HEAD_REACH / (framing.size[0] / framing.reach)
+    width, height = (2 * max(round(side * scale / 2), 1) for side in framing.size)
+    if framing.size == (width, height) == HEAD_SIZE:
+        return crops
+    scaled = resampled(crops, (width, height)) * (resampled(crops == 0, (width, height)) < 0.01)
+    left, top = (HEAD_SIZE[0] - width) // 2, (HEAD_SIZE[1] - height) // 2
+    padded = np.pad(scaled, [(0, 0), (max(top, 0),) * 2, (max(left, 0),) * 2])
+    return padded[:, max(-top, 0) :, max(-left, 0) :][:, : HEAD_SIZE[1], : HEAD_SIZE[0]]

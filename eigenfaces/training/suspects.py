@@ -1,0 +1,66 @@
+"""Spot the photos that are filed under a wrong name."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from eigenfaces.methods.matching import Matcher
+from eigenfaces.training.gallery import Gallery
+from eigenfaces.training.holdout import Trials
+
+_CLEARLY = 0.94  # of the threshold: nearer than a mere look-alike comes
+_FEWEST_TO_OUTVOTE = 3  # photos of a person, among which one can be called the odd one
+
+
+def outlying(distances: np.ndarray, matcher: Matcher, prior: float) -> float:
+    """Nearer than this, two of these strangers must be one person."""
+    return matcher.OUTLYING * max(float(np.median(distances)) if len(distances) else 0, prior)
+
+
+def too_alike(trials: Trials, matcher: Matcher) -> dict[int, int]:
+    """Photos without companions that are far nearer to another's than strangers ever come."""
+    limit = outlying(trials.other[trials.stranger], matcher, matcher.prior_thresholds(0.01)[0])
+    alike = ~np.isin(trials.rows, trials.rows[~trials.stranger]) & ~trials.barred
+    alike &= trials.other < limit
+    return dict(zip(trials.rows[alike].tolist(), trials.other_photo[alike].tolist(), strict=True))
+
+
+def misnamed(trials: Trials, threshold: float, found: dict[int, int]) -> dict[int, int]:
+    """Add the photos that clearly match another person, and better than their own; and whose."""
+    known = ~trials.stranger
+    to_own = np.zeros(trials.rows.max(initial=0) + 1)  # stays 0 for a photo without companions
+    to_own[trials.rows[known]] = trials.own[known]
+    wrong = ~trials.barred & (trials.other < np.minimum(to_own[trials.rows], _CLEARLY * threshold))
+    found = dict(found)
+    for trial in sorted(np.flatnonzero(wrong), key=trials.other.__getitem__):
+        row, nearest = int(trials.rows[trial]), int(trials.other_photo[trial])
+        if nearest not in found:  # or that photo is the one at fault
+            found.setdefault(row, nearest)
+    return found
+
+
+def odd_ones(trials: Trials, matcher: Matcher, threshold: float) -> list[int]:
+    """Photos that are unlike their person's others, while most of those do match."""
+    known = ~trials.stranger
+    rows, own = trials.rows[known], trials.own[known]
+    odd: list[int] = []
+    for person in np.unique(matcher.labels[rows[own >= threshold]]):
+        theirs = matcher.labels[rows] == person
+        if theirs.sum() >= _FEWEST_TO_OUTVOTE and (usual := np.median(own[theirs])) < threshold:
+            odd += rows[theirs & (own > max(matcher.unlike(usual), threshold))].tolist()
+    return odd
+
+
+def twins_in(gallery: Gallery) -> dict[int, int]:
+    """Photos that are also filed under another name, and one such copy of each."""
+    rows_of: dict[bytes, list[int]] = defaultdict(list)
+    for row, crop in enumerate(gallery.crops):
+        rows_of[crop[len(crop) // 2].tobytes()].append(row)  # a sieve; equality is tested below
+    twins = {}
+    for rows in (rows for rows in rows_of.values() if len(rows) > 1):
+        first: dict[bytes, int] = {}
+        for row in rows:
+            other = first.setdefault(gallery.crops[row].tobytes(), row)
+            if gallery.names[other] != gallery.names[row]:
+                twins[row], twins[other] = other, row
+    return twins
