@@ -9,9 +9,8 @@ import numpy as np
 from eigenfaces.decoding.decode import Picture
 from eigenfaces.faces.crops import _whole_frames
 from eigenfaces.faces.face_crops import box_of, crop_of
-from eigenfaces.faces.framing import Crop
+from eigenfaces.faces.framing import Crop, Framing
 from eigenfaces.faces.patch import Pose
-from eigenfaces.faces.portrait import portrait
 from eigenfaces.faces.sighting import Sighting, refine
 from eigenfaces.methods.face_space import built_in, face_vectors
 from eigenfaces.recognition.identify import judge
@@ -20,6 +19,7 @@ from eigenfaces.records import Face
 from eigenfaces.settings import Settings
 from eigenfaces.training.state import State
 
+_HEAD = Settings().framing()
 _STILL_A_FACE = -2.0  # the face test's score
 _VERDICT_LASTS = 0.19  # seconds at most, while a face's pixels stay the same
 
@@ -37,7 +37,7 @@ class Glimpse(NamedTuple):
     pose: Pose
     crop: Crop  # as the model cuts it
     face: Face  # judged as a photo
-    appearance: np.ndarray  # a unit vector, whatever the model, for telling people apart
+    appearance: np.ndarray  # its unit vector in the built-in face space, whatever the model
     judged_at: float  # seconds
     template: Template | None
 
@@ -58,36 +58,31 @@ class Follower:
 
     def look(self, moment: Moment, poses: Sequence[Pose]) -> list[Glimpse | None]:
         """Align and judge the face that is near each pose, if any."""
-        picture = moment.picture
-        if not poses:
-            return []
         if not self.state.framing.detect:
-            [[crop]] = _whole_frames([picture], self.state.framing.size)
-            return [
-                None if crop.is_blank else self._glimpse(p, crop, crop.pixels, moment)
-                for p in poses
-            ]
-        faces = refine(picture.pixels, poses)
+            return [self._whole(moment, pose) for pose in poses]
+        faces = refine(moment.picture.pixels, poses)
         return [self._cut(moment, face) if face.score >= _STILL_A_FACE else None for face in faces]
 
-    def _cut(self, moment: Moment, face: Sighting) -> Glimpse:
-        crop = crop_of(face, moment.picture, self.state.framing)
-        usual = portrait(face.patch, face.pose, face.yaw, Settings().framing())
-        return self._glimpse(face.pose, crop, usual, moment)
+    def _whole(self, moment: Moment, pose: Pose) -> Glimpse | None:
+        framing = self.state.framing
+        [[crop]] = _whole_frames([moment.picture], framing.size)
+        if crop.is_blank:
+            return None
+        return Glimpse(pose, crop, *self._judged(crop, crop, framing), moment.seconds, None)
 
-    def _glimpse(self, pose: Pose, crop: Crop, usual: np.ndarray, moment: Moment) -> Glimpse:
-        framing = Settings().framing() if self.state.framing.detect else self.state.framing
-        vector = built_in().faces(face_vectors(usual[None], framing)).identity[0]
-        [record] = judge(self.state, [crop], 3, self.threshold)
-        template = Template(moment.picture.pixels, pose) if self.state.framing.detect else None
-        return Glimpse(
-            pose,
-            crop,
-            Face("<frame>", **record),
-            vector / np.linalg.norm(vector),
-            moment.seconds,
-            template,
-        )
+    def _cut(self, moment: Moment, face: Sighting) -> Glimpse:
+        picture, framing = moment.picture, self.state.framing
+        crop = crop_of(face, picture, framing)
+        head = crop if framing == _HEAD else crop_of(face, picture, _HEAD)
+        template = Template(picture.pixels, face.pose)
+        return Glimpse(face.pose, crop, *self._judged(crop, head, _HEAD), moment.seconds, template)
+
+    def _judged(self, crop: Crop, head: Crop, framing: Framing) -> tuple[Face, np.ndarray]:
+        """The crop's record, and the appearance of the head, which is cut in this framing."""
+        vectors = face_vectors(head.pixels[None], framing)
+        serve_both = head is crop and self.state.method.features is face_vectors
+        [record] = judge(self.state, [crop], 3, self.threshold, vectors if serve_both else None)
+        return Face("<frame>", **record), built_in().faces(vectors).identity[0]
 
 
 def _merely_moved(glimpse: Glimpse, moment: Moment) -> Glimpse | None:

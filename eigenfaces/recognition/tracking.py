@@ -23,7 +23,7 @@ LONGEST_ABSENCE = 1.5  # for which a face may be hidden or turned away within on
 SHORTEST_VISIT = 0.1  # what is seen for less, and in under three frames, was a flaw in them
 _MEMORY = 3.0  # over which a visit's appearance is averaged
 
-SAME_PERSON = 0.7  # the cosine between a face's appearance and its visit's
+SAME_PERSON = 0.3  # the cosine between a face's appearance and its visit's
 _MOST_KEPT = 40  # frames, to look back through
 _MOST_ENDED = 1000  # visits that wait to be collected
 _FRAME_SIDE = 1080  # frames are reduced while their shorter side stays this long
