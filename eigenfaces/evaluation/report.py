@@ -84,6 +84,8 @@ def _contents(evaluation: Evaluation, plan: Plan, trials: Sequence[Trial]) -> di
         ],
         "confused": _confused_pairs(plan, outcomes),
         "mistakes": mistakes_by_kind(outcomes),
+        # Only the methods that match pixels take a photo's distance from face space into account.
+        "lowered": not np.allclose(outcomes.threshold, outcomes.limit),
         "faceless_strangers": _faceless_strangers(outcomes),
         "size": crops.shape[:0:-1],
         "face": cache(lambda row: embedded_face(crops[row])),
