@@ -68,7 +68,7 @@ function offerNames(card, face) {
   other.onclick = async () => learn(await askName());
 }
 
-function reasonFor({ verdict, image, error, distance, threshold }) {
+function reasonFor({ verdict, image, error, distance, threshold, visit }) {
   if (verdict === "unreadable") return `${image}: ${error}`;
   if (verdict === "no_face") return "A face needs to be turned mostly to the camera.";
   if (distance === null) return "There is nobody to compare this face with.";
@@ -78,9 +78,8 @@ function reasonFor({ verdict, image, error, distance, threshold }) {
       : "Nearer than the threshold.";
   }
   if (threshold === 0) return "Too unlike the enrolled faces for any name.";
-  return threshold === null || distance < threshold
-    ? "Two people are equally near."
-    : "Nobody is nearer than the threshold.";
+  if (threshold !== null && distance >= threshold) return "Nobody is nearer than the threshold.";
+  return visit ? "Too few frames agree on a name." : "Two people are equally near.";
 }
 
 function makeCard() {

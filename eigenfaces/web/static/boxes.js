@@ -34,7 +34,7 @@ function placeLabels(layer) {
   buttons.forEach(({ firstChild: label, clientLeft: border }, index) => {
     const box = boxes[index];
     const isFree = (spot) => ![...taken].some((other) => other !== box && overlap(spot, other));
-    for (const form of ["whole", "brief", "absent"]) {
+    for (const form of label.dataset.number ? ["whole", "brief", "absent"] : ["whole", "absent"]) {
       label.className = form;
       const spot = spotsFor(label, box, frame).find((each) => form === "absent" || isFree(each));
       if (!spot) continue;
