@@ -26,7 +26,7 @@ from eigenfaces.decoding.decode import decode_colour
 from eigenfaces.decoding.video import Frame, VideoWarning
 from eigenfaces.errors import InputError
 from eigenfaces.model import Model, load
-from eigenfaces.recognition.tracking import InView
+from eigenfaces.recognition.track import InView
 from eigenfaces.recognition.watch import OnFrame, Visit
 from eigenfaces.recognition.wording import distance_text
 from eigenfaces.system.parallel import no_progress

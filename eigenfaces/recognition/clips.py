@@ -8,7 +8,7 @@ import numpy as np
 from eigenfaces.decoding.decode import decode
 from eigenfaces.decoding.video import Frame
 from eigenfaces.errors import InputError
-from eigenfaces.recognition.tracking import SAME_PERSON, InView
+from eigenfaces.recognition.track import SAME_PERSON, InView
 from eigenfaces.recognition.watch import watch
 from eigenfaces.settings import Settings
 from eigenfaces.system.files import FilePath

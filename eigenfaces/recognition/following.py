@@ -1,5 +1,6 @@
 """See and judge the faces of a frame, given where they were a moment ago."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -38,6 +39,7 @@ class Glimpse(NamedTuple):
     crop: Crop  # as the model cuts it
     face: Face  # judged as a photo
     appearance: np.ndarray  # its unit vector in the built-in face space, whatever the model
+    score: float  # of the face test
     judged_at: float  # seconds
     template: Template | None
 
@@ -68,14 +70,17 @@ class Follower:
         [[crop]] = _whole_frames([moment.picture], framing.size)
         if crop.is_blank:
             return None
-        return Glimpse(pose, crop, *self._judged(crop, crop, framing), moment.seconds, None)
+        return Glimpse(
+            pose, crop, *self._judged(crop, crop, framing), math.inf, moment.seconds, None
+        )
 
     def _cut(self, moment: Moment, face: Sighting) -> Glimpse:
         picture, framing = moment.picture, self.state.framing
         crop = crop_of(face, picture, framing)
         head = crop if framing == _HEAD else crop_of(face, picture, _HEAD)
         template = Template(picture.pixels, face.pose)
-        return Glimpse(face.pose, crop, *self._judged(crop, head, _HEAD), moment.seconds, template)
+        record, appearance = self._judged(crop, head, _HEAD)
+        return Glimpse(face.pose, crop, record, appearance, face.score, moment.seconds, template)
 
     def _judged(self, crop: Crop, head: Crop, framing: Framing) -> tuple[Face, np.ndarray]:
         """The crop's record, and the appearance of the head, which is cut in this framing."""

@@ -3,89 +3,21 @@
 import math
 from collections import deque
 from dataclasses import replace
-from itertools import count
-from typing import NamedTuple
-
-import numpy as np
+from itertools import count, permutations
 
 from eigenfaces.decoding.decode import ImageInput, decode
 from eigenfaces.errors import InputError
-from eigenfaces.faces.framing import Box, Crop
 from eigenfaces.faces.patch import Pose
 from eigenfaces.recognition.following import Follower, Glimpse, Moment
 from eigenfaces.recognition.lookout import Lookout
+from eigenfaces.recognition.track import InView, Track
 from eigenfaces.recognition.visits import Tally, Visit
-from eigenfaces.records import Face
 from eigenfaces.training.state import State
 
-# In seconds:
-LONGEST_ABSENCE = 1.5  # for which a face may be hidden or turned away within one visit
-SHORTEST_VISIT = 0.1  # what is seen for less, and in under three frames, was a flaw in them
-_MEMORY = 3.0  # over which a visit's appearance is averaged
-
-SAME_PERSON = 0.3  # the cosine between a face's appearance and its visit's
+LONGEST_ABSENCE = 1.5  # seconds for which a face may be hidden or turned away within one visit
 _MOST_KEPT = 40  # frames, to look back through
 _MOST_ENDED = 1000  # visits that wait to be collected
 _FRAME_SIDE = 1080  # frames are reduced while their shorter side stays this long
-
-
-class InView(NamedTuple):
-    """A face in the present frame."""
-
-    id: int  # of its visit
-    frames: int  # of the visit so far
-    box: Box
-    crop: Crop
-    face: Face  # the visit's verdict so far
-    appearance: np.ndarray  # of this frame; see `SAME_PERSON`
-
-    @property
-    def name(self) -> str | None:
-        return self.face.name
-
-
-class _Track:
-    """A visit that is not over."""
-
-    def __init__(self, number: int, glimpse: Glimpse) -> None:
-        self.id, self.latest, self.tally = number, glimpse, Tally()
-        self.start, self.end, self.frames, self.seen_for = math.inf, -math.inf, 0, 0.0
-        self._appearance = glimpse.appearance
-
-    def likeness(self, glimpse: Glimpse) -> float:
-        return float(glimpse.appearance @ self._appearance / np.linalg.norm(self._appearance))
-
-    def shows(self, glimpse: Glimpse) -> bool:
-        """Whether this is the visit's person. Where both have a name, the names know best."""
-        if self.tally.name and glimpse.face.name:
-            return self.tally.name == glimpse.face.name
-        return self.likeness(glimpse) >= SAME_PERSON
-
-    def add(self, glimpse: Glimpse, moment: Moment) -> None:
-        """Frames may come in any order."""
-        self.tally.add(glimpse.face)
-        moment.taken.append(glimpse.pose)
-        if moment.seconds >= self.end:
-            self.latest, self.end = glimpse, moment.seconds
-        self.start = min(self.start, moment.seconds)
-        self.frames += 1
-        self.seen_for += moment.length
-        weight = min(max(moment.length / _MEMORY, 1 / self.frames), 0.5)
-        self._appearance = self._appearance + weight * (glimpse.appearance - self._appearance)
-
-    @property
-    def is_visit(self) -> bool:
-        return self.seen_for >= SHORTEST_VISIT or self.frames >= 3
-
-    def in_view(self) -> InView:
-        crop = self.latest.crop
-        assert crop.box
-        face = replace(self.tally.steady_face(), box=crop.box)
-        return InView(self.id, self.frames, crop.box, crop, face, self.latest.appearance)
-
-    def visit(self) -> Visit:
-        start, end = round(self.start, 3), round(self.end, 3)
-        return Visit(self.tally.name, start, end, self.frames, self.tally.distance)
 
 
 class Tracker:
@@ -96,7 +28,7 @@ class Tracker:
     ) -> None:
         self._follower, self._lookout = Follower(state, threshold), Lookout(min_face)
         self._frame_side = None if min_face else _FRAME_SIDE
-        self._tracks: list[_Track] = []
+        self._tracks: list[Track] = []
         self._ids = count(1)
         self._ended: deque[Visit] = deque(maxlen=_MOST_ENDED)
         self._recent: deque[Moment] = deque(maxlen=_MOST_KEPT)
@@ -116,6 +48,7 @@ class Tracker:
             seen |= self._found(moment, seen)
         for track, glimpse in seen.items():
             track.add(glimpse, moment)
+            track.beside.update(seen)
 
         self._recent.append(moment)
         self._now = seconds
@@ -139,12 +72,12 @@ class Tracker:
         self._end(sorted(self._tracks, key=lambda track: track.end))
         return self.ended()
 
-    def _followed(self, moment: Moment) -> dict[_Track, Glimpse]:
+    def _followed(self, moment: Moment) -> dict[Track, Glimpse]:
         glimpses = self._follower.follow(moment, [track.latest for track in self._tracks])
         pairs = zip(self._tracks, glimpses, strict=True)
         return _paired([(track, glimpse) for track, glimpse in pairs if glimpse])
 
-    def _found(self, moment: Moment, seen: dict[_Track, Glimpse]) -> dict[_Track, Glimpse]:
+    def _found(self, moment: Moment, seen: dict[Track, Glimpse]) -> dict[Track, Glimpse]:
         """The faces that were not followed here: each resumes a visit, or begins one."""
         poses = [Pose(0, 1)]  # the one face, to a model that takes whole images
         if self._follower.state.framing.detect:
@@ -157,13 +90,13 @@ class Tracker:
         found = _paired([(track, face) for track in missing for face in faces])
         for face in faces:
             if _is_free(face.pose, seen | found):
-                self._tracks.append(track := _Track(next(self._ids), face))
+                self._tracks.append(track := Track(next(self._ids), face))
                 found[track] = face
         for track, face in found.items():
             self._look_back(track, face)
         return found
 
-    def _look_back(self, track: _Track, glimpse: Glimpse) -> None:
+    def _look_back(self, track: Track, glimpse: Glimpse) -> None:
         """A face that a search finds came at some time since the last: follow it back to then."""
         missed = [moment for moment in self._recent if moment.seconds > track.end]
         for moment in reversed(missed):
@@ -176,21 +109,26 @@ class Tracker:
                 return
             track.add(glimpse := earlier, moment)
 
-    def _end(self, tracks: list[_Track]) -> None:
-        for track in tracks:
-            self._tracks.remove(track)
-            if track.is_visit:
-                self._ended.append(track.visit())
+    def _end(self, tracks: list[Track]) -> None:
+        for glance, whole in permutations(self._tracks, 2) if tracks else ():
+            is_over = glance in tracks or (whole in tracks and glance.end < self._now)
+            if is_over and {glance, whole} <= {*self._tracks} and glance.is_glance_of(whole):
+                whole.absorb(glance)
+                self._tracks.remove(glance)
+        self._ended += [each.visit() for each in tracks if each in self._tracks and each.is_visit]
+        self._tracks = [track for track in self._tracks if track not in tracks]
+        for track in self._tracks:
+            track.beside.intersection_update(self._tracks)
 
 
-def _paired(pairs: list[tuple[_Track, Glimpse]]) -> dict[_Track, Glimpse]:
+def _paired(pairs: list[tuple[Track, Glimpse]]) -> dict[Track, Glimpse]:
     """The pairs that show one person, the most alike first, with no visit or place taken twice."""
-    paired: dict[_Track, Glimpse] = {}
-    for track, glimpse in sorted(pairs, key=lambda pair: -pair[0].likeness(pair[1])):
+    paired: dict[Track, Glimpse] = {}
+    for track, glimpse in sorted(pairs, key=lambda pair: -pair[0].likeness(pair[1].appearance)):
         if track not in paired and _is_free(glimpse.pose, paired) and track.shows(glimpse):
             paired[track] = glimpse
     return paired
 
 
-def _is_free(place: Pose, taken: dict[_Track, Glimpse]) -> bool:
+def _is_free(place: Pose, taken: dict[Track, Glimpse]) -> bool:
     return not any(place.overlaps(glimpse.pose) for glimpse in taken.values())

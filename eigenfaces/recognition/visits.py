@@ -36,15 +36,20 @@ class Tally:
         self._votes: Counter[str] = Counter()
         self._distances = 0.0
         self._latest: dict[str | None, Face] = {}  # for each verdict
-        self._last: Face
         self._shown: str | None = None
 
     def add(self, face: Face) -> None:
         self.frames += 1
         self._distances += face.distance or 0
-        self._last = self._latest[face.name] = face
+        self._latest[face.name] = face
         if face.name is not None:
             self._votes[face.name] += 1
+
+    def absorb(self, other: "Tally") -> None:
+        self.frames += other.frames
+        self._distances += other._distances
+        self._votes += other._votes
+        self._latest = other._latest | self._latest
 
     @property
     def name(self) -> str | None:
@@ -55,7 +60,7 @@ class Tally:
 
     @property
     def distance(self) -> float | None:
-        is_measured = self.frames and self._last.distance is not None
+        is_measured = any(face.distance is not None for face in self._latest.values())
         return self._distances / self.frames if is_measured else None
 
     def steady_face(self) -> Face:
@@ -63,4 +68,5 @@ class Tally:
         name = self.name
         is_clear = name is not None and self._votes[name] >= _TO_SHOW * self.frames
         self._shown = name if is_clear or name == self._shown else None
-        return self._latest.get(self._shown) or replace(self._last, verdict="unknown", name=None)
+        face = self._latest.get(self._shown)
+        return face or replace(next(iter(self._latest.values())), verdict="unknown", name=None)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
 from eigenfaces.decoding.video import USUAL_RATE, Frame, VideoInput, frames_of
-from eigenfaces.recognition.tracking import InView, Tracker
+from eigenfaces.recognition.track import InView
+from eigenfaces.recognition.tracking import Tracker
 from eigenfaces.recognition.visits import Visit
 from eigenfaces.system.parallel import Progress, no_progress, one_blas_thread
 from eigenfaces.training.state import State
