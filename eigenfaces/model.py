@@ -234,7 +234,8 @@ class Model:
 
     def _learn(self, gallery: Gallery, progress: Progress) -> None:
         if gallery is not self.gallery:
-            self.state, self.intake = learn(gallery, self.settings, progress), None
+            self.state = learn(gallery, self.settings, progress, previous=self.state)
+            self.intake = None
 
     def pixel_space(self, components: int = 100) -> Subspace:
         """The mean face and the eigenfaces, as flat rows of `settings.size` pixels.
@@ -273,6 +274,8 @@ class Model:
             "estimate": asdict(state.estimate),
             "suspects": [asdict(suspect) for suspect in state.suspects],
             "has_crops": state.gallery.has_crops,
+            "lanczos": bool(space and space.lanczos),
+            **state.made_by,
         }
 
     def save(self, path: FilePath) -> None:

@@ -25,7 +25,7 @@ def run(options: argparse.Namespace) -> int:
         for photo in photos:
             print_json(photo._asdict())
         return 0
-    doubts = {(each.name, each.example): f"looks like {each.looks_like}" for each in model.suspects}
+    doubts = {(each.name, each.example): each.doubt for each in model.suspects}
     print_table(
         [
             (name, label, _ORIGINS[added], doubts.get((name, label), ""))

@@ -110,10 +110,11 @@ def lost_photos(old: State, new: State, given: Sequence[Outcome]) -> list[Enroll
             unclaimed[_file_of(photo.name, photo.example)] -= 1
         else:
             in_doubt.append(photo)
+    cut_alike = (old.framing, old.made_by["alignment"]) == (new.framing, new.made_by["alignment"])
     lost = []
     for photo in in_doubt:
         file = _file_of(photo.name, photo.example)
-        if (photo.added and old.framing == new.framing) or unclaimed[file] < 1:
+        if (photo.added and cut_alike) or unclaimed[file] < 1:
             lost.append(photo)
         unclaimed[file] -= 1
     return lost

@@ -29,7 +29,7 @@ from eigenfaces.sources.naming import clean_text
 from eigenfaces.system.files import FilePath
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
 from eigenfaces.training.choice import Group, choose_faces
-from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged, digest  # noqa: F401
+from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged
 from eigenfaces.training.names import one_spelling
 
 Source: TypeAlias = ImageInput | Iterable[ImageInput]

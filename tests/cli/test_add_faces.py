@@ -51,7 +51,9 @@ def test_a_skipped_upload_tells_its_name_and_its_faces(pose):
     pose("pair.png", (5, 2), (6, 2))
     model, upload = eigenfaces.load("m"), Path("pair.png").read_bytes()
     assert model.choose_face(upload, "zoe") is None
-    intake = model.add([upload, upload], name="zoe", file_names=["a.png", "b.png"], face=[None, 2])
+    intake = model.add(
+        [upload, upload], ["ed", "zoe"], file_names=["a.png", "b.png"], face=[None, 2]
+    )
     assert intake.skipped == [("a.png", SEVERAL_FACES)]
     assert intake.photos[0].boxes == [face.box for face in model.identify(upload)]
     assert [photo.example for photo in model.photos("zoe")] == ["zoe/b.png"]
@@ -64,3 +66,14 @@ def test_a_clip_gives_a_few_varied_frames(pose, command, orl):
     labels = [photo.example for photo in eigenfaces.load("m").photos("zoe")]
     assert 2 <= len(labels) <= 8 and labels[0].startswith("zoe/clip.mp4@0.")
     assert eigenfaces.load("m").identify(orl([6], [2])[0][0])[0].name == "zoe"
+
+
+@pytest.mark.parametrize("method", ["robust", "classic"])
+@pytest.mark.parametrize("scales", [(2, 2), (1, 3)])
+def test_the_face_like_the_persons_others_is_learned_however_small(pose, orl, method, scales):
+    pose("pair.png", *zip((2, 6), scales, strict=True))
+    photos, names = orl([1, 2, 3])
+    trained = eigenfaces.train(["pair.png", *photos], ["s2", *names], method=method, detect=True)
+    added = eigenfaces.train(photos, names, method=method, detect=True).add("pair.png", name="s2")
+    for outcome in trained.intake.photos[0], added.photos[0]:
+        assert outcome.boxes[outcome.face - 1][0] < 320

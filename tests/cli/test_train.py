@@ -29,12 +29,12 @@ def test_estimates_and_suspects_are_put_in_words(team, command):
     model = eigenfaces.load(team)
     model.state = replace(
         model.state,
-        estimate=Estimate(0.975, 0.9, 0.008, 40, 125, False),
+        estimate=Estimate(0.97, 0.9, 0.008, 40, 125, False),
         suspects=[Suspect("ada", "ada/1.png", "bo", False)],
     )
     model.save(team)
     outcome = command("info", team)
-    for words in "97.5% have the right person nearest (40 ", "90.0% of known", "0.8% of strangers":
+    for words in "97% have the right person nearest (40 ", "90% of new", "0.8% of strangers":
         assert words in outcome.out
     assert "ada/1.png, filed under ada, looks like bo" in outcome.err
 
