@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from eigenfaces.evaluation.run import evaluate
     from eigenfaces.lesson.run import Lesson, explain
     from eigenfaces.model import Model, editing, load, train
+    from eigenfaces.recognition.group import Grouping, group
     from eigenfaces.recognition.visits import Visit
     from eigenfaces.records import Candidate, Face, Verification
     from eigenfaces.storage.opencv.exchange import export_opencv, import_opencv
@@ -35,6 +36,7 @@ __all__ = [
     "Evaluation",
     "Face",
     "FaceClassifier",
+    "Grouping",
     "InputError",
     "Intake",
     "Lesson",
@@ -49,6 +51,7 @@ __all__ = [
     "evaluate",
     "explain",
     "export_opencv",
+    "group",
     "import_opencv",
     "linalg",
     "load",
@@ -67,6 +70,7 @@ _MODULES = {
     "lesson.run": ("Lesson", "explain"),
     "model": ("Model", "editing", "load", "train"),
     "storage.opencv.exchange": ("export_opencv", "import_opencv"),
+    "recognition.group": ("Grouping", "group"),
     "recognition.visits": ("Visit",),
     "records": ("Candidate", "Face", "Verification"),
     "training.intake": ("Intake",),
