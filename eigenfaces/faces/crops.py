@@ -43,7 +43,7 @@ def cut(
 
                 found = crop_faces(list(waiting.values()), framing, every_face, min_face)
             else:
-                found = _whole_frames(waiting.values(), size)
+                found = whole_frames(waiting.values(), size)
             for place, faces in zip(waiting, found, strict=True):
                 crops[place] = faces
             waiting, held = {}, 0
@@ -65,7 +65,7 @@ def common_size(images: Sequence[ImageInput]) -> Size | None:
     return max(round(width * scale), 2), max(round(height * scale), 2)
 
 
-def _whole_frames(pictures: Iterable[Picture], size: Size) -> list[list[Crop]]:
+def whole_frames(pictures: Iterable[Picture], size: Size) -> list[list[Crop]]:
     """The largest central part that has the shape of `size`, so that nothing is stretched."""
     crops = []
     for (shape, full_size), alike in groupby(pictures, lambda p: (p.pixels.shape, p.size)):

@@ -16,7 +16,8 @@ SMALLEST_SHARE, SMALLEST_PIXELS = 1 / 40, 24  # the smallest face: of the shorte
 _FEWEST_PIXELS = 16  # whatever is asked for
 _LONGEST_SCAN = 3000  # in faces end to end, which bounds the work on a very narrow picture
 _TILT = 30  # degrees; the cascade itself bears about half as much
-_SURE = 3.0  # the score of a face that settles which way up the picture is
+# Scores. Of 228 pictures with no face, a guess passed in 13, was clear in one, and sure in none.
+_CLEAR, _SURE = 2.0, 3.0
 _SUBJECT = 0.25  # the least side of a portrait's subject, as a share of the shorter side
 # Off the cascade's thresholds, times the root of the number of tables summed so far. Each 3 about
 # double the wrong guesses, which only cost time.
@@ -43,6 +44,14 @@ class Search:
         large_enough = face.pose.side > 0.75 * self.smallest
         if face.passed and large_enough and all(face.score > other.score for other in rivals):
             self.faces = [other for other in self.faces if other not in rivals] + [face]
+
+    def result(self) -> list[Sighting]:
+        """The faces, the most prominent first. A picture has so many small windows that one may
+        pass by chance, so faces that barely pass count only beside a clear or a large one."""
+        subject = _SUBJECT * min(self.pixels.shape)
+        if not any(face.score >= _CLEAR or face.pose.side > subject for face in self.faces):
+            return []
+        return sorted(self.faces, key=lambda face: -_prominence(face.pose, self.pixels))
 
     @cached_property
     def brightened(self) -> np.ndarray:
@@ -72,16 +81,6 @@ def tilted(search: Search) -> list[Guess]:
     return search.scan(3 * search.smallest, _TILT, -_TILT)
 
 
-def rest_of_group(search: Search) -> list[Guess]:
-    """Where there are two people there may be more, of about their size, who are harder to see."""
-    if len(search.faces) < 2:
-        return []
-    sides = [face.pose.side for face in search.faces]
-    return search.scan(
-        max(0.7 * min(sides), search.smallest * SCALE_STEP**0.5), 0, lenience=_LENIENT
-    )
-
-
 def missing_subject(search: Search) -> list[Guess]:
     """The subject of a portrait who is turned away or shaded must not yield to a bystander."""
     if any(_off_centre(face.pose, search.pixels) < 0.3 for face in search.faces):
@@ -98,8 +97,17 @@ def sideways(search: Search) -> list[Guess]:
     return search.scan(search.smallest, 90, 180, 270)
 
 
+def rest_of_group(search: Search) -> list[Guess]:
+    """Where there are two people there may be more, of about their size, who are harder to see."""
+    if len(search.faces) < 2:
+        return []
+    smallest = max(0.6 * min(face.pose.side for face in search.faces), search.smallest)
+    way_up = 90 * round(np.angle(sum(face.pose.axis for face in search.faces), deg=True) / 90)
+    return search.scan(smallest * SCALE_STEP**0.5, way_up, lenience=_LENIENT)  # between the sizes
+
+
 Stage = Callable[[Search], list[Guess]]
-STAGES = (whole_frame, upright, tilted, rest_of_group, missing_subject, sideways)
+STAGES = (whole_frame, upright, tilted, missing_subject, sideways, rest_of_group)
 
 
 def find_faces(
@@ -117,10 +125,7 @@ def find_faces(
             sightings = examine([search.pixels for search in owners], batch)
             for search, sighting in zip(owners, sightings, strict=True):
                 search.add(sighting)
-    return [
-        sorted(search.faces, key=lambda face: -prominence(face.pose, search.pixels))
-        for search in searches
-    ]
+    return [search.result() for search in searches]
 
 
 def frame_pose(pixels: np.ndarray) -> Pose:
@@ -129,7 +134,7 @@ def frame_pose(pixels: np.ndarray) -> Pose:
     return Pose(complex(width / 2, 0.47 * height), complex(0.6 * min(width, 0.88 * height)))
 
 
-def prominence(pose: Pose, pixels: np.ndarray) -> float:
+def _prominence(pose: Pose, pixels: np.ndarray) -> float:
     """The face's side, counted in full in the middle of the picture and by half in a corner."""
     return pose.side * (1 - 0.5 * _off_centre(pose, pixels))
 

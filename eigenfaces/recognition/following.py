@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.decoding.decode import Picture
-from eigenfaces.faces.crops import _whole_frames
+from eigenfaces.faces.crops import whole_frames
 from eigenfaces.faces.face_crops import box_of, crop_of
 from eigenfaces.faces.framing import Crop, Framing
 from eigenfaces.faces.patch import Pose
@@ -67,7 +67,7 @@ class Follower:
 
     def _whole(self, moment: Moment, pose: Pose) -> Glimpse | None:
         framing = self.state.framing
-        [[crop]] = _whole_frames([moment.picture], framing.size)
+        [[crop]] = whole_frames([moment.picture], framing.size)
         if crop.is_blank:
             return None
         return Glimpse(

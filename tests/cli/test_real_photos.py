@@ -21,14 +21,15 @@ STORED = {
 
 
 @pytest.fixture
-def photo(shared, tmp_path, monkeypatch):
+def photo(orl_folder, tmp_path, monkeypatch):
     """An uncropped new photo of s2, in a working folder with `m`, a model of s1, s2 and s3."""
     monkeypatch.chdir(tmp_path)
-    orl = shared / "data/orl"
-    known = [orl / f"s{person}/{number}.pgm" for person in (1, 2, 3) for number in range(1, 6)]
+    known = [
+        orl_folder / f"s{person}/{number}.pgm" for person in (1, 2, 3) for number in range(1, 6)
+    ]
     eigenfaces.train(known, [path.parent.name for path in known]).save("m")
     scene = Image.new("L", (320, 240), 60)
-    with Image.open(orl / "s2/6.pgm") as face:
+    with Image.open(orl_folder / "s2/6.pgm") as face:
         scene.paste(face, (190, 30))
     return scene
 
@@ -54,6 +55,31 @@ def test_every_kind_of_file_gets_the_answer_of_the_plain_one(photo, command, tmp
         assert copy["distance"] == pytest.approx(plain["distance"], abs=0.05)
 
 
+def test_dim_and_sideways_pictures_get_the_answer_of_the_plain_one(photo):
+    model = eigenfaces.load("m")
+    [plain] = model.identify(photo)
+    x, y, width, height = plain.box
+    for picture, box in (
+        (photo.point(lambda level: round(level / 10)), plain.box),
+        (photo.transpose(Image.Transpose.ROTATE_90), (y, 320 - x - width, height, width)),
+        (photo.rotate(180), (320 - x - width, 240 - y - height, width, height)),
+    ):
+        [face] = model.identify(picture)
+        assert face.name == plain.name == "s2"
+        assert face.box == pytest.approx(box, abs=3)
+
+
+def test_tiny_faces_are_found_and_stay_unknown(orl_folder, photo):
+    rows = Image.new("L", (800, 200), 60)
+    for place in range(36):
+        with Image.open(orl_folder / f"s{place + 4}/6.pgm") as stranger:
+            small = stranger.resize((28, 34), Image.Resampling.BOX)
+        rows.paste(small, (20 + place % 12 * 64, 20 + place // 12 * 60))
+    verdicts = [face.verdict for face in eigenfaces.load("m").identify(rows)]
+    assert len(verdicts) >= 34
+    assert verdicts.count("unknown") >= len(verdicts) - 1  # one stranger in 100 may get a name
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
 def test_100_megapixels_are_answered_under_a_cap_on_memory(photo, process):
     photo.resize((11600, 8700), Image.Resampling.BILINEAR).save("huge.jpg")
@@ -64,10 +90,10 @@ def test_100_megapixels_are_answered_under_a_cap_on_memory(photo, process):
     assert '"name": "s2"' in out and not err
 
 
-def test_one_photo_knows_its_person_and_no_stranger(shared, photo, command):
+def test_one_photo_knows_its_person_and_no_stranger(orl_folder, photo, command):
     photo.save("Zoë.png")
     assert command("train", "Zoë.png", "-o", "m").status == 0
-    strangers = [shared / f"data/orl/s{person}/1.pgm" for person in range(3, 13)]
+    strangers = [orl_folder / f"s{person}/1.pgm" for person in range(3, 13)]
     own, *others = command("identify", "m", "Zoë.png", *strangers, "--json").records
     assert own["name"] == "Zoë"
     assert [other["verdict"] for other in others] == ["unknown"] * 10

@@ -1,3 +1,5 @@
+import csv
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,14 +7,18 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from eigenfaces.faces.crops import common_size, cut
+from eigenfaces.faces.edges import WINDOW, edge_descriptors
+from eigenfaces.faces.filters import resampled
 from eigenfaces.faces.framing import FACE_SIZE, Framing
-from eigenfaces.methods.features import gabor_features
+from eigenfaces.faces.patch import Pose
+from eigenfaces.faces.search import find_faces
+from eigenfaces.faces.sighting import refine
 
 
 @pytest.fixture
-def orl(shared):
+def orl(orl_folder):
     def photo(person, number=1, scale=1.0):
-        image = Image.open(shared / f"data/orl/s{person}/{number}.pgm")
+        image = Image.open(orl_folder / f"s{person}/{number}.pgm")
         return image.resize((round(92 * scale), round(112 * scale)), Image.Resampling.BICUBIC)
 
     return photo
@@ -34,8 +40,95 @@ def holds(box, x, y):
 
 
 def gap(a, b):
-    first, second = gabor_features(np.stack([a.pixels, b.pixels])).astype(float)
+    first, second = edge_descriptors(resampled(np.stack([a.pixels, b.pixels]), (WINDOW, WINDOW)))
     return np.linalg.norm(first - second)
+
+
+def class_photo(orl, size, rows):
+    """The picture and the middle of each face, for rows of (scale, people)."""
+    placed, middles, top = [], [], 20
+    for scale, people in rows:
+        for place, person in enumerate(people):
+            left = round((place + 0.5) * size[0] / len(people) - 46 * scale)
+            placed.append((orl(person, 6, scale), (left, top)))
+            middles.append((left + 46 * scale, top + 62 * scale))
+        top += round(125 * scale)
+    return scene(size, *placed), middles
+
+
+@pytest.mark.parametrize(
+    ("size", "rows"),
+    [
+        ((1920, 1080), [(0.33, range(1, 17)), (0.7, range(17, 29)), (1.7, range(29, 35))]),
+        ((4000, 3000), [(0.9, range(1, 13)), (9, [13])]),
+        ((4000, 3000), [(1.7, range(1, 7))]),
+    ],
+)
+def test_every_face_of_a_class_photo_is_found_with_no_option(orl, size, rows):
+    photo, middles = class_photo(orl, size, rows)
+    boxes = [crop.box for crop in faces_in(photo)]
+    assert [sum(holds(box, *middle) for box in boxes) for middle in middles] == [1] * len(boxes)
+
+
+def test_real_group_photos(shared):
+    folder = shared / "data/groups"
+    found = {path.name: faces_in(path) for path in folder.glob("*.jpg")}
+    with open(folder / "boxes.csv", newline="") as file:
+        faces = [(image, *map(int, box)) for image, *box in list(csv.reader(file))[1:]]
+    hits = [
+        any(holds(crop.box, x + width / 2, y + height / 2) for crop in found[image])
+        for image, x, y, width, height in faces
+    ]
+    assert sum(hits) >= 17
+    assert sum(map(len, found.values())) <= 19
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_faces_that_lie_sideways_are_boxed_in_the_picture_as_stored(orl, quarters):
+    photo, _ = class_photo(orl, (600, 360), [(0.5, range(1, 7)), (1.5, [7])])
+    upright, turned = faces_in(photo), faces_in(np.rot90(photo, quarters))
+    assert len(upright) == len(turned) == 7
+    assert gap(upright[0], turned[0]) < 0.2 * gap(upright[0], upright[1])
+    for x, y, width, height in (crop.box for crop in upright):
+        mark = np.zeros((360, 600), bool)
+        mark[y + height // 2, x + width // 2] = True
+        [(row, column)] = np.argwhere(np.rot90(mark, quarters))
+        assert any(holds(crop.box, column, row) for crop in turned)
+
+
+def test_a_tight_crop_on_its_side_is_a_face(orl):
+    turned = [faces_in(np.rot90(orl(person, 7), 1 + person % 3))[0] for person in range(1, 13)]
+    for person, crop in enumerate(turned, 1):
+        assert gap(crop, faces_in(orl(person, 7))[0]) < 0.4 * gap(crop, turned[person - 2])
+
+
+def test_a_dim_frame_has_the_faces_of_the_bright_one(orl):
+    photo, _ = class_photo(orl, (640, 480), [(0.5, range(1, 9)), (2, [9, 10])])
+    bright, dim = (
+        sorted(crop.box for crop in faces_in(each))
+        for each in (photo, photo.point(lambda level: round(level / 10)))
+    )
+    assert len(bright) == 10
+    np.testing.assert_allclose(dim, bright, atol=6)
+
+
+def test_a_known_pose_is_refined_without_a_scan(orl):
+    pixels = np.asarray(scene((500, 300), (orl(1, 6, 1.5), (40, 60))))
+    [[face]] = find_faces([pixels])
+    nearby, elsewhere = refine(
+        pixels, [face.pose.moved(0.15 - 0.1j, 0.1 + 0.15j), Pose(380 + 150j, 60)]
+    )
+    assert nearby.passed and not elsewhere.passed
+    assert face.pose.distance(nearby.pose) < 0.01
+    assert refine(pixels, []) == []
+
+
+def test_a_mirror_image_gets_the_mirrored_pose(orl):
+    pixels = np.asarray(orl(1, 7))
+    [[face], [other]] = find_faces([pixels, pixels[:, ::-1].copy()])
+    mirrored = Pose(92 - other.pose.centre.conjugate(), other.pose.axis.conjugate())
+    assert face.pose.distance(mirrored) < 0.005
+    assert other.yaw == pytest.approx(-face.yaw, abs=0.01)
 
 
 def test_each_face_of_a_group_is_found_and_the_prominent_one_is_first(orl):
@@ -107,7 +200,10 @@ def test_pictures_of_no_face_have_no_box():
     hills = np.cumsum(random.normal(size=400))[None] + np.arange(-150, 150)[:, None] > 0
     landscape = np.where(hills, random.normal(70, 15, hills.shape), 210).astype(np.uint8)
     noise = random.integers(0, 256, (200, 200), np.uint8)
-    for picture in page, landscape, noise, np.full((90, 90), 128, np.uint8):
+    y, x = np.indices((400, 600))
+    mortar = (y % 24 < 4) | ((x + y // 24 % 2 * 30) % 60 < 4)
+    wall = (np.where(mortar, 190, 90) + random.normal(0, 12, y.shape)).astype(np.uint8)
+    for picture in page, landscape, wall, noise, np.full((90, 90), 128, np.uint8):
         assert [crop.box for crop in faces_in(picture)] == [None]
 
 
