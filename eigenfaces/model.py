@@ -9,13 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
-from itertools import chain
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces.decoding.formats import MAX_PIXELS
+from eigenfaces.arguments import check_min_face, check_threshold, texts
 from eigenfaces.decoding.streams import runs
 from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.faces.crops import BATCH, cut
@@ -101,8 +100,8 @@ class Model:
         """`identify` of each image in turn, worked out on all cores."""
         if not (isinstance(top, Integral) and top >= 1):
             raise InputError(f"top must be a whole number from 1 up, not {top}")
-        _check_min_face(min_face)
-        _check_threshold(threshold)
+        check_min_face(min_face)
+        check_threshold(threshold)
         state = self.state
         work = partial(identify, state, top=top, threshold=threshold, min_face=min_face)
         if state.settings.detect:  # even for one image, since the detector has threads
@@ -115,7 +114,7 @@ class Model:
         self, first: ImageInput, second: ImageInput, *, threshold: float | None = None
     ) -> Verification:
         """Whether the most prominent faces of two images are one person, enrolled or not."""
-        _check_threshold(threshold)
+        check_threshold(threshold)
         return verify(self.state, [first, second], threshold)
 
     def watch(self, video: Any, **options: Any) -> Iterator[Visit]:
@@ -125,13 +124,13 @@ class Model:
         """
         from eigenfaces.recognition.watch import watch
 
-        _check_threshold(options.get("threshold"))
-        _check_min_face(options.get("min_face"))
+        check_threshold(options.get("threshold"))
+        check_min_face(options.get("min_face"))
         return watch(self.state, video, **options)
 
     def crops(self, image: ImageInput, *, min_face: int | None = None) -> list[Crop]:
         """What the model sees of an image: one crop for each record that `identify` gives."""
-        _check_min_face(min_face)
+        check_min_face(min_face)
         [found] = cut([image], self.state.framing, every_face=True, min_face=min_face)
         if isinstance(found, UnreadableImageError):
             raise found
@@ -148,7 +147,7 @@ class Model:
         from eigenfaces.training.names import require_enrolled
 
         gallery = self.gallery
-        return gallery.photos([require_enrolled(name, gallery.people) for name in _texts(names)])
+        return gallery.photos([require_enrolled(name, gallery.people) for name in texts(names)])
 
     def add(
         self,
@@ -169,7 +168,7 @@ class Model:
         """
         from eigenfaces.training.changes import with_photos
 
-        _check_min_face(min_face)
+        check_min_face(min_face)
         naming: dict[str, Any] = {"name": name, "names_from": names_from, "file_names": file_names}
         with self._changing:
             gallery, intake = with_photos(
@@ -192,7 +191,7 @@ class Model:
         from eigenfaces.training.changes import rows_of_people
 
         with self._changing:
-            return self._forget(rows_of_people(self.gallery, _texts(names)), progress)
+            return self._forget(rows_of_people(self.gallery, texts(names)), progress)
 
     def remove_photos(
         self,
@@ -204,7 +203,7 @@ class Model:
         from eigenfaces.training.changes import rows_of_photos
 
         with self._changing:
-            return self._forget(rows_of_photos(self.gallery, _texts(labels), name), progress)
+            return self._forget(rows_of_photos(self.gallery, texts(labels), name), progress)
 
     def rename(
         self,
@@ -220,7 +219,7 @@ class Model:
         """
         from eigenfaces.training.changes import renamed
 
-        labels = None if photos is None else _texts([photos])
+        labels = None if photos is None else texts([photos])
         with self._changing:
             gallery, name = renamed(self.gallery, str(old), str(new), labels)
             self._learn(gallery, progress)
@@ -353,19 +352,3 @@ def editing(path: FilePath, *, create: bool = False) -> Iterator[Model]:
         yield model
         if model.state is not before:
             model.save(path)
-
-
-def _check_threshold(threshold: float | None) -> None:
-    if threshold is not None and not threshold >= 0:
-        raise InputError(f"threshold must be 0 or more, not {threshold}")
-
-
-def _check_min_face(min_face: int | None) -> None:
-    if min_face is not None and not 1 <= min_face <= MAX_PIXELS:
-        raise InputError(f"min_face must be 1 or more, and at most {MAX_PIXELS:,} pixels")
-
-
-def _texts(arguments: Iterable[object]) -> list[str]:
-    """Names or labels, whether they were passed one by one or as a list."""
-    lists = ([a] if isinstance(a, str) or not isinstance(a, Iterable) else a for a in arguments)
-    return [str(text) for text in chain.from_iterable(lists)]

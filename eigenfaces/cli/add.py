@@ -16,6 +16,7 @@ import os
 from eigenfaces.cli.components import positive_integer
 from eigenfaces.cli.output import counted, print_line
 from eigenfaces.cli.progress import progress_bars
+from eigenfaces.cli.queries import add_min_face_option
 from eigenfaces.cli.reports import people_and_photos, report_on
 from eigenfaces.cli.skipped import add_skipped_option, advising, remark_on_intake
 from eigenfaces.cli.training import SOURCE_HELP, add_naming_options
@@ -34,9 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="learn the Nth face of the photo, in the order of `identify`",
     )
-    parser.add_argument(
-        "--min-face", type=positive_integer, metavar="PIXELS", help="as for `identify`"
-    )
+    add_min_face_option(parser)
     add_skipped_option(parser)
 
 

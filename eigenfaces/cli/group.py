@@ -15,7 +15,7 @@ from eigenfaces.albums.cutouts import check_unused
 from eigenfaces.cli.components import positive_integer
 from eigenfaces.cli.output import counted, print_json, print_line, print_table, remark
 from eigenfaces.cli.progress import progress_bars
-from eigenfaces.cli.queries import QUERY_HELP, images_of, remark_on_unreadable
+from eigenfaces.cli.queries import QUERY_HELP, add_min_face_option, images_of, remark_on_unreadable
 from eigenfaces.cli.skipped import add_skipped_option
 from eigenfaces.model import load
 from eigenfaces.recognition.group import FEWEST_PHOTOS, Grouping, group
@@ -37,9 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="make a folder only for those who are in N photos or more (default: %(default)s)",
     )
-    parser.add_argument(
-        "--min-face", type=positive_integer, metavar="PIXELS", help="as for `identify`"
-    )
+    add_min_face_option(parser)
     add_skipped_option(parser)
 
 
@@ -51,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
         return 1
     with progress_bars() as progress:
         grouping = group(
-            images,
+            list(dict.fromkeys(images)),  # SOURCEs may overlap
             model=model,
             min_photos=options.min_photos,
             min_face=options.min_face,

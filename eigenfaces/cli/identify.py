@@ -19,7 +19,7 @@ from eigenfaces.cli.components import non_negative, positive_integer
 from eigenfaces.cli.face_table import print_faces, remark_on_who_was_seen
 from eigenfaces.cli.output import counted, print_json, remark
 from eigenfaces.cli.progress import progress_bars
-from eigenfaces.cli.queries import QUERY_HELP, images_of, remark_on_unreadable
+from eigenfaces.cli.queries import QUERY_HELP, add_min_face_option, images_of, remark_on_unreadable
 from eigenfaces.cli.skipped import add_skipped_option
 from eigenfaces.model import Model, load
 from eigenfaces.recognition.wording import legend
@@ -56,12 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="D",
         help="name a face if its distance is below D (default: set at training)",
     )
-    parser.add_argument(
-        "--min-face",
-        type=positive_integer,
-        metavar="PIXELS",
-        help="look for faces down to this width (default: by the size of the photo)",
-    )
+    add_min_face_option(parser)
     add_skipped_option(parser)
 
 

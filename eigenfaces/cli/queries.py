@@ -1,14 +1,25 @@
 """From the QUERY arguments of a command to its images."""
 
+import argparse
 import os
 from collections.abc import Sequence
 
+from eigenfaces.cli.components import positive_integer
 from eigenfaces.cli.output import remark
 from eigenfaces.cli.skipped import MOST_LISTED, remark_on_skipped
 from eigenfaces.errors import InputError
 from eigenfaces.sources.listing import find_queries
 
 QUERY_HELP = "an image, a folder or a list"
+
+
+def add_min_face_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--min-face",
+        type=positive_integer,
+        metavar="PIXELS",
+        help="look for faces down to this width (default: by the size of the photo)",
+    )
 
 
 def images_of(

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from eigenfaces.albums.folders import safe_name
+from eigenfaces.arguments import check_min_face
 from eigenfaces.decoding.decode import ImageInput, describe
 from eigenfaces.decoding.streams import runs
 from eigenfaces.errors import UnreadableImageError
@@ -84,6 +85,7 @@ def group(
 
     People whom the `model` knows bear their names. Others need `min_photos` to make a group.
     """
+    check_min_face(min_face)
     images, skipped = _images_of(source)
     work = partial(find_faces, state=model.state if model else None, min_face=min_face)
     found: list[Found] = []

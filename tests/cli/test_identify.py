@@ -102,7 +102,7 @@ def test_verify_answers_for_enrolled_people_and_others(team, command, portrait):
     ]:
         assert command("verify", team, first, second, "--json").records[0]["same"] is same
         outcome = command("verify", team, first, second)
-        assert outcome.status == 0 and outcome.out.startswith("same" if same else "different")
+        assert outcome.status == 0 and outcome.out.startswith("same" if same else "not shown")
     assert command("verify", team, "ada.png", "bo.png", "--threshold", 1e9).out.startswith("same")
     Image.new("L", (30, 36)).save("black.png")
     assert command("verify", team, "ada.png", "black.png").out == "no face in black.png\n"

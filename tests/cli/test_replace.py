@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import eigenfaces
+from eigenfaces.storage import archive
 from eigenfaces.training.gallery import Gallery
 
 # With another size, the two models' crops cannot be compared.
@@ -72,3 +73,10 @@ def test_a_model_without_origins_may_lose_no_photo(team, train_classic, size):
 def test_a_damaged_model_is_replaced(team, train_classic):
     team.write_bytes(team.read_bytes()[:-500])
     assert train_classic().status == 0
+
+
+def test_a_model_of_a_later_release_is_not_taken_for_damage(faces, train_classic, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(archive, "FORMAT_VERSION", 99)
+        train_classic()
+    assert train_classic().refused("newer format", "--replace")
