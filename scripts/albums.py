@@ -5,9 +5,11 @@ groups of five or more count. A group is its commonest person's; any other face 
 and a bystander always is.
 
 Half of each set's people are reported on, and `--tune` tries thresholds on the other half.
+`--scale` times the grouping of 50,000 generated faces, against finding as many in lfw-test.
 """
 
 import argparse
+import time
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
@@ -17,6 +19,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.faces.crops import BATCH
+from eigenfaces.methods.face_space import built_in, unit
 from eigenfaces.recognition.group import Found, find_faces
 from eigenfaces.recognition.group_people import THRESHOLD, cluster
 from eigenfaces.system.parallel import in_batches
@@ -24,6 +27,7 @@ from eigenfaces.system.parallel import in_batches
 PEOPLE, FEWEST, MOST, LARGE = 12, 15, 30, 5
 STRANGERS = {"lfw-test": 150, "faces96": 24}
 DRAWS = 20
+LARGE_ALBUM = [8000, 5000, 3000, 2000, 2000] + [100] * 150 + [5] * 1000 + [1] * 10_000  # faces
 
 Photos = dict[str, list[list[Found]]]  # each person's photos, each with its faces
 
@@ -80,11 +84,36 @@ def report(title: str, scores: Sequence[Score]) -> None:
     )
 
 
+def scale(data: Path) -> None:
+    import resource
+
+    start = time.process_time()
+    real = [face.vector for own in read(data / "lfw-test").values() for f in own for face in f]
+    finding = (time.process_time() - start) * sum(LARGE_ALBUM) / len(real)
+    random, d = np.random.default_rng(0), built_in().dimensions
+    vectors = []
+    for faces in LARGE_ALBUM:
+        person = random.normal(size=d)
+        for _ in range(faces):  # as noisy as news photos, and with their cameras
+            vector = real[random.integers(len(real))].copy()
+            vector[:d] = unit(person + random.normal(0, random.uniform(1.5, 3), (1, d)))[0]
+            vectors.append(vector)
+    start = time.process_time()
+    cluster([vectors[row] for row in random.permutation(len(vectors))], range(len(vectors)))
+    grouping = time.process_time() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6  # Linux counts kB
+    print(f"CPU seconds: {grouping:.0f} to group, {finding:.0f} to find. Peak: {peak:.2f} GB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds lfw-test and faces96")
     parser.add_argument("--tune", type=float, nargs="+", metavar="THRESHOLD")
+    parser.add_argument("--scale", action="store_true")
     options = parser.parse_args()
+    if options.scale:
+        scale(options.data)
+        return
     for name, strangers in STRANGERS.items():
         people = read(options.data / name)
         by_photos = sorted(people.items(), key=lambda person: -len(person[1]))
