@@ -27,7 +27,8 @@ from eigenfaces.decoding.video import Frame, VideoWarning
 from eigenfaces.errors import InputError
 from eigenfaces.model import Model, load
 from eigenfaces.recognition.track import InView
-from eigenfaces.recognition.watch import OnFrame, Visit
+from eigenfaces.recognition.visits import Visit
+from eigenfaces.recognition.watch import OnFrame
 from eigenfaces.recognition.wording import distance_text
 from eigenfaces.system.parallel import no_progress
 

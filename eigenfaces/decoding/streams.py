@@ -15,7 +15,7 @@ def runs(images: Any) -> Iterator[Sequence]:
 
     A stream's pictures come one at a time: the next may be long in coming, or overwrite the last.
     """
-    if _is_one(images):
+    if is_one_image(images):
         yield [images]
     elif isinstance(images, Sequence | np.ndarray):
         yield list(images)
@@ -25,7 +25,7 @@ def runs(images: Any) -> Iterator[Sequence]:
                 yield [np.array(each) if isinstance(each, np.ndarray) else each for each in run]
 
 
-def _is_one(images: Any) -> bool:
+def is_one_image(images: Any) -> bool:
     if isinstance(images, np.ndarray) and images.dtype.kind not in "OUS":
         return images.ndim == 2 or (images.ndim == 3 and images.shape[2] <= 4)
     return isinstance(images, str | bytes | os.PathLike) or not isinstance(images, Iterable)

@@ -17,6 +17,7 @@ import numpy as np
 from eigenfaces.decoding.containers import is_cut_short
 from eigenfaces.decoding.decode import ImageInput
 from eigenfaces.decoding.formats import format_of, head_of, is_video
+from eigenfaces.decoding.streams import is_one_image
 from eigenfaces.errors import InputError
 from eigenfaces.system.files import FilePath, cause_of
 from eigenfaces.system.parallel import Progress, no_progress
@@ -54,7 +55,7 @@ def frames_of(
         return _read_ahead(_file_frames(path, progress))
     if isinstance(video, Integral):
         return _read_ahead(_camera_frames(int(video)))
-    if isinstance(video, bytes) or not isinstance(video, Iterable):
+    if is_one_image(video):
         raise InputError("a video is a file's path, a camera's number or an iterable of frames")
     return _stream_frames(video, fps)
 

@@ -21,7 +21,7 @@ from eigenfaces.settings import Settings
 from eigenfaces.training.state import State
 
 _HEAD = Settings().framing()
-_STILL_A_FACE = -2.0  # the face test's score
+_STILL_A_FACE = -2.0  # the face test's score; a face that is followed may turn or blur
 _VERDICT_LASTS = 0.19  # seconds at most, while a face's pixels stay the same
 
 

@@ -1,5 +1,4 @@
-"""When and where a video is searched for new faces. A whole search of each frame would cost
-twenty times all the rest."""
+"""When and where a video is searched for new faces, which costs far more than following one."""
 
 import math
 from collections.abc import Sequence

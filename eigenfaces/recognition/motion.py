@@ -10,7 +10,7 @@ _CELL = 8  # pixels; the mean of so many is almost free of a camera's noise
 _CHANGE = 0.04  # of the frame's range of brightness, so that a dim frame is treated as a bright one
 _MARGIN = 3  # cells around a change: the smallest face
 _SIDE, _SLACK = 48, 8  # of a template, and how far it is looked for, in its own pixels
-_UNCHANGED = 0.96  # correlation
+_UNCHANGED = 0.96  # correlation; leaves room for noise, and for a shift of half a pixel
 
 
 class Template:

@@ -14,7 +14,8 @@ from eigenfaces.records import Face
 # Cosines with a visit's mean appearance. On faces96 and ORL, 98% of its person's photos reach the
 # first, and one in a thousand of other people's; one in twenty of those reaches the second.
 SAME_PERSON, _PERHAPS_SAME = 0.3, 0.2
-_SURELY_A_FACE = 3.0  # the face test's score. A wall gets many chances to pass the usual bar.
+# The face test's best score in a visit. A wall gets many chances: faces96's posters reach 1.7.
+_SURELY_A_FACE = 2.0
 # In seconds:
 _SHORTEST_VISIT = 0.1  # what is seen for less, and in under three frames, was a flaw in them
 _LONGEST_GLANCE = 1.0

@@ -15,7 +15,7 @@ from eigenfaces.recognition.visits import Tally, Visit
 from eigenfaces.training.state import State
 
 LONGEST_ABSENCE = 1.5  # seconds for which a face may be hidden or turned away within one visit
-_MOST_KEPT = 40  # frames, to look back through
+_MOST_KEPT = 40  # frames to look back through: to the last thorough search, at 30 a second
 _MOST_ENDED = 1000  # visits that wait to be collected
 _FRAME_SIDE = 1080  # frames are reduced while their shorter side stays this long
 

@@ -10,8 +10,6 @@ from eigenfaces.recognition.visits import Visit
 from eigenfaces.system.parallel import Progress, no_progress, one_blas_thread
 from eigenfaces.training.state import State
 
-__all__ = ["Visit", "watch"]
-
 OnFrame = Callable[[Frame, list[InView]], None]
 
 

@@ -202,8 +202,9 @@ def test_a_stream_has_a_rate_or_its_own_times():
     assert times(zip([3, 3.5, 9], pictures(3), strict=True)) == [3, 3.5, 9]
     with pytest.raises(InputError, match="fps"):
         times([], fps=0)
-    with pytest.raises(InputError, match="a video is"):
-        times(1.5)
+    for no_video in 1.5, pictures(1)[0]:
+        with pytest.raises(InputError, match="a video is"):
+            times(no_video)
 
 
 @pytest.mark.parametrize("name", ["out.mp4", "out.AVI", "out.mov"])
