@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from numbers import Integral
 from typing import Any, NamedTuple, TypeAlias
 
 import cv2
@@ -53,7 +52,7 @@ def frames_of(
         path = os.fspath(video)
         _check_file(path)
         return _read_ahead(_file_frames(path, progress))
-    if isinstance(video, Integral):
+    if isinstance(video, int | np.integer):
         return _read_ahead(_camera_frames(int(video)))
     if is_one_image(video):
         raise InputError("a video is a file's path, a camera's number or an iterable of frames")
