@@ -24,6 +24,7 @@ from eigenfaces.faces.search import find_faces, frame_pose
 from eigenfaces.faces.sighting import refine
 
 LFW_POSE = Pose(125 + 125j, 55 + 0j)  # its photos are cut about the face
+_MADE_UP = (synthetic.clutter, synthetic.masonry, synthetic.speckle, synthetic.speckle)
 PARTS = ("alignment", "cascade", "test")
 
 
@@ -69,8 +70,8 @@ def backgrounds(photos: list[np.ndarray], random: np.random.Generator) -> Iterat
     """Pictures with no upright face, without end. A photo's background may hold bystanders whom
     nobody marked, so photos are laid on their side or upside down."""
     while True:
-        if (kind := random.random()) < 0.04:
-            yield (synthetic.clutter if kind < 0.025 else synthetic.masonry)(200, random)
+        if random.random() < 0.08:
+            yield _MADE_UP[random.integers(len(_MADE_UP))](200, random)
         else:
             turned = np.rot90(photos[random.integers(len(photos))], int(random.integers(1, 4)))
             yield np.ascontiguousarray(turned[:, :: random.choice([1, -1])])

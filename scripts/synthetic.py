@@ -147,3 +147,10 @@ def masonry(side: int, random: np.random.Generator) -> np.ndarray:
     image += random.uniform(0, 0.4) * (clutter(side, random) - 128.0)
     image += random.normal(0, random.uniform(0, 15), image.shape)
     return cv2.GaussianBlur(image, (0, 0), random.uniform(0.4, 1.5)).clip(0, 255).astype(np.uint8)
+
+
+def speckle(side: int, random: np.random.Generator) -> np.ndarray:
+    """A square of noise, from a sensor's on a bare wall to gravel's, as uint8."""
+    noise = cv2.GaussianBlur(random.normal(0, 1, (side, side)), (0, 0), 2 ** random.uniform(-2, 2))
+    image = random.uniform(10, 200) + 2 ** random.uniform(0, 6) * noise / noise.std()
+    return image.clip(0, 255).astype(np.uint8)

@@ -14,14 +14,18 @@ from eigenfaces.faces.sighting import USUAL_VOTES, Sighting, examine
 
 SMALLEST_SHARE, SMALLEST_PIXELS = 1 / 40, 24  # the smallest face: of the shorter side, and at least
 _FEWEST_PIXELS = 16  # whatever is asked for
-_LONGEST_SCAN = 3000  # in faces end to end, which bounds the work on a very narrow picture
+_LONGEST_SCAN = 1500  # in faces end to end, which bounds the work on a very narrow picture
+_PANORAMA = 10  # a picture longer than this many heights would be mostly corners, once tilted
 _TILT = 30  # degrees; the cascade itself bears about half as much
-# Scores. Of 228 pictures with no face, a guess passed in 13, was clear in one, and sure in none.
+# Scores. Chosen on 228 pictures with no face, where a guess seldom got the first, never the second.
 _CLEAR, _SURE = 2.0, 3.0
-_SUBJECT = 0.25  # the least side of a portrait's subject, as a share of the shorter side
-# Off the cascade's thresholds, times the root of the number of tables summed so far. Each 3 about
-# double the wrong guesses, which only cost time.
+_SUBJECT, _FILLING = 0.25, 0.4  # of the shorter side: the least for a portrait, and for a close one
+_HEAD = 1.35  # its height, in sides of its face
+# Off the cascade's thresholds, times the root of the number of tables summed so far.
+# The wrong guesses that this lets in are for the face test to turn away.
 _LENIENT, _VERY_LENIENT = 6, 18
+_LIKELY_VOTES = 4  # most faces get more, and most wrong guesses one
+_MIDDLE = 0.4  # how far the subject may be from the middle, as a share of the way to a corner
 _BATCH = 64  # guesses, each of which holds a patch
 
 
@@ -32,11 +36,12 @@ class Search:
     faces: list[Sighting] = field(default_factory=list)
 
     def scan(self, smallest: float, *tilts: float, lenience: int = 0) -> list[Guess]:
-        """The cascade's guesses, but for those on a face that is surely found."""
-        sure = [face.pose for face in self.faces if face.score >= _SURE]
         thresholds = prior()["thresholds"] - lenience * prior()["ends"] ** 0.5
-        guesses = scan(self.brightened, smallest, tilts, prior() | {"thresholds": thresholds})
-        return [guess for guess in guesses if not any(map(guess.pose.overlaps, sure))]
+        return scan(self.brightened, smallest, tilts, prior() | {"thresholds": thresholds})
+
+    def is_settled(self, pose: Pose) -> bool:
+        """Whether a face is surely found there already."""
+        return any(face.score >= _SURE and face.pose.overlaps(pose) for face in self.faces)
 
     def add(self, face: Sighting) -> None:
         """Of faces that overlap, the likeliest is kept."""
@@ -46,12 +51,16 @@ class Search:
             self.faces = [other for other in self.faces if other not in rivals] + [face]
 
     def result(self) -> list[Sighting]:
-        """The faces, the most prominent first. A picture has so many small windows that one may
-        pass by chance, so faces that barely pass count only beside a clear or a large one."""
-        subject = _SUBJECT * min(self.pixels.shape)
-        if not any(face.score >= _CLEAR or face.pose.side > subject for face in self.faces):
+        """The faces, the most prominent first; none, unless one of them can stand alone."""
+        if not any(face.score >= self._needed_alone(face.pose) for face in self.faces):
             return []
         return sorted(self.faces, key=lambda face: -_prominence(face.pose, self.pixels))
+
+    def _needed_alone(self, pose: Pose) -> float:
+        """The more windows are like this one, the likelier it is that one passes by chance."""
+        if pose.axis.real < abs(pose.axis.imag):  # nearer to sideways than to upright
+            return _SURE
+        return 0 if pose.side > _FILLING * min(self.pixels.shape) else _CLEAR
 
     @cached_property
     def brightened(self) -> np.ndarray:
@@ -62,7 +71,7 @@ class Search:
     def is_full(self) -> bool:
         """One face leaves no room for another."""
         return any(
-            face.score >= _SURE and 1.5 * face.pose.side > max(self.pixels.shape)
+            face.score >= _SURE and _HEAD * face.pose.side + self.smallest > max(self.pixels.shape)
             for face in self.faces
         )
 
@@ -78,23 +87,24 @@ def upright(search: Search) -> list[Guess]:
 
 def tilted(search: Search) -> list[Guess]:
     """Heads that lean. From three times the size, which is a ninth of the work."""
+    if max(search.pixels.shape) > _PANORAMA * min(search.pixels.shape):
+        return []
     return search.scan(3 * search.smallest, _TILT, -_TILT)
 
 
 def missing_subject(search: Search) -> list[Guess]:
     """The subject of a portrait who is turned away or shaded must not yield to a bystander."""
-    if any(_off_centre(face.pose, search.pixels) < 0.3 for face in search.faces):
+    if any(_off_centre(face.pose, search.pixels) < _MIDDLE for face in search.faces):
         return []
-    return search.scan(
-        max(_SUBJECT * min(search.pixels.shape), search.smallest), 0, lenience=_VERY_LENIENT
-    )
+    smallest = max(_SUBJECT * min(search.pixels.shape), search.smallest)
+    return search.scan(smallest, 0, lenience=_VERY_LENIENT)
 
 
 def sideways(search: Search) -> list[Guess]:
     """A picture that lies on its side or upside down, unless a face says that it does not."""
     if any(face.score >= _SURE for face in search.faces):
         return []
-    return search.scan(search.smallest, 90, 180, 270)
+    return search.scan(search.smallest, 90, 270) + search.scan(search.smallest, 180)  # like shapes
 
 
 def rest_of_group(search: Search) -> list[Guess]:
@@ -120,12 +130,19 @@ def find_faces(
     searches = [Search(pixels, _smallest(pixels, min_face)) for pixels in pictures]
     for stage in stages:
         guesses = [(each, guess) for each in searches if not each.is_full for guess in stage(each)]
-        for start in range(0, len(guesses), _BATCH):
-            owners, batch = zip(*guesses[start : start + _BATCH], strict=True)
-            sightings = examine([search.pixels for search in owners], batch)
-            for search, sighting in zip(owners, sightings, strict=True):
-                search.add(sighting)
+        # The likely ones first, since most of the others lie on the same faces.
+        _try([(search, guess) for search, guess in guesses if guess.votes >= _LIKELY_VOTES])
+        _try([(search, guess) for search, guess in guesses if guess.votes < _LIKELY_VOTES])
     return [search.result() for search in searches]
+
+
+def _try(guesses: Sequence[tuple[Search, Guess]]) -> None:
+    guesses = [(search, guess) for search, guess in guesses if not search.is_settled(guess.pose)]
+    for start in range(0, len(guesses), _BATCH):
+        searches, batch = zip(*guesses[start : start + _BATCH], strict=True)
+        sightings = examine([search.pixels for search in searches], batch)
+        for search, sighting in zip(searches, sightings, strict=True):
+            search.add(sighting)
 
 
 def frame_pose(pixels: np.ndarray) -> Pose:

@@ -1,4 +1,5 @@
 import csv
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -213,6 +214,15 @@ def test_any_shape_gives_a_crop_of_the_size(height, width, stretch, detect):
     pixels = np.random.default_rng(0).integers(0, 256, (height, width * stretch), np.uint8)
     [crop] = cut([pixels], Framing((20, 24), detect))[0][:1]
     assert (crop.pixels.shape, crop.pixels.dtype) == ((24, 20), np.uint8)
+
+
+@pytest.mark.parametrize("shape", [(60, 70_000), (70_000, 60)])
+def test_a_very_narrow_picture_takes_little_memory(shape):
+    tracemalloc.start()
+    [crop] = faces_in(np.full(shape, 128, np.uint8))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert crop.box is None and peak < 100e6
 
 
 def test_whole_frames_are_cut_to_shape_and_never_stretched():
