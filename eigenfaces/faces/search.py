@@ -51,16 +51,17 @@ class Search:
             self.faces = [other for other in self.faces if other not in rivals] + [face]
 
     def result(self) -> list[Sighting]:
-        """The faces, the most prominent first; none, unless one of them can stand alone."""
-        if not any(face.score >= self._needed_alone(face.pose) for face in self.faces):
-            return []
-        return sorted(self.faces, key=lambda face: -_prominence(face.pose, self.pixels))
+        """The faces, the most prominent first. Those that barely pass count only in a group."""
+        clear = [face for face in self.faces if face.score >= self._needed_alone(face.pose)]
+        faces = self.faces if len(clear) >= 2 else clear
+        return sorted(faces, key=lambda face: -_prominence(face.pose, self.pixels))
 
     def _needed_alone(self, pose: Pose) -> float:
         """The more windows are like this one, the likelier it is that one passes by chance."""
         if pose.axis.real < abs(pose.axis.imag):  # nearer to sideways than to upright
             return _SURE
-        return 0 if pose.side > _FILLING * min(self.pixels.shape) else _CLEAR
+        is_close = pose.side > _FILLING * min(self.pixels.shape)
+        return 0 if is_close and _off_centre(pose, self.pixels) < _MIDDLE / 2 else _CLEAR
 
     @cached_property
     def brightened(self) -> np.ndarray:

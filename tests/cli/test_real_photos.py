@@ -69,15 +69,16 @@ def test_dim_and_sideways_pictures_get_the_answer_of_the_plain_one(photo):
         assert face.box == pytest.approx(box, abs=3)
 
 
-def test_tiny_faces_are_found_and_stay_unknown(orl_folder, photo):
-    rows = Image.new("L", (800, 200), 60)
-    for place in range(36):
-        with Image.open(orl_folder / f"s{place + 4}/6.pgm") as stranger:
+def test_tiny_faces_are_found_and_strangers_among_them_stay_unknown(orl_folder, orl):
+    rows = Image.new("L", (700, 280), 60)
+    for place in range(25):
+        with Image.open(orl_folder / f"s{place + 16}/6.pgm") as stranger:
             small = stranger.resize((28, 34), Image.Resampling.BOX)
-        rows.paste(small, (20 + place % 12 * 64, 20 + place // 12 * 60))
-    verdicts = [face.verdict for face in eigenfaces.load("m").identify(rows)]
-    assert len(verdicts) >= 34
-    assert verdicts.count("unknown") >= len(verdicts) - 1  # one stranger in 100 may get a name
+        rows.paste(small, (20 + place % 10 * 64, 20 + place // 10 * 60))
+    models = [eigenfaces.train(*orl(range(first, first + 3))) for first in range(1, 16, 3)]
+    verdicts = [face.verdict for model in models for face in model.identify(rows)]
+    assert len(verdicts) >= 120
+    assert verdicts.count("unknown") >= 0.98 * len(verdicts)  # 1% may get a name, on average
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
