@@ -9,12 +9,13 @@ outlast the first (Viola and Jones, 2001).
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from eigenfaces.faces.prior import Prior
 
 WINDOW, STRIDE = 20, 2  # in pixels: a window's side, and the step from one to the next
 BLOCKS = ((1, 1), (2, 1), (1, 2), (2, 2))  # width and height in strides, after single pixels
-_AROUND = ((0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0))
+_BITS = np.array([[128, 64, 32], [1, 0, 16], [2, 4, 8]], np.uint8)
 
 
 def face_windows(pixels: np.ndarray, cascade: Prior) -> np.ndarray:
@@ -55,9 +56,10 @@ def _patterns(means: np.ndarray, width: int, height: int) -> np.ndarray:
     """The code of the 3×3 blocks that start at each pixel, from the mean of the block that does."""
     flat, down = means.ravel(), height * means.shape[1]
     codes = np.zeros(flat.size, np.uint8)
-    inside = codes[: flat.size - 2 * (down + width)]
-    middle = flat[down + width :][: inside.size]
-    for row, column in _AROUND:
-        inside += inside
-        inside += (flat[row * down + column * width :][: inside.size] > middle).view(np.uint8)
+    count = flat.size - 2 * (down + width)
+    # A few large operations, since threads that make many small ones wait for each other.
+    blocks = as_strided(flat, (3, 3, count), (down, width, 1), writeable=False)
+    bits = (blocks > blocks[1, 1]).view(np.uint8)
+    bits *= _BITS[..., None]
+    np.bitwise_or.reduce(bits.reshape(9, count), out=codes[:count])
     return codes.reshape(means.shape)
