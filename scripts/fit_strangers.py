@@ -4,15 +4,18 @@ Galleries of many shapes are drawn from three kinds of photos: ordinary ones, th
 made-up condition, and those of a real studio. Everyone who is not enrolled is a stranger.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import spoiling
 from scipy.optimize import minimize
 
+from eigenfaces.faces.framing import HEAD_SIZE, Framing
 from eigenfaces.methods import strangers
-from eigenfaces.methods.face_space import FaceSpace
+from eigenfaces.methods.face_space import FaceSpace, as_heads
 from eigenfaces.methods.robust import ROBUST, RobustMatcher
 from eigenfaces.methods.strangers import weighted
 from eigenfaces.system.parallel import in_batches
@@ -20,18 +23,27 @@ from eigenfaces.training.gallery import Gallery
 
 SIZES = (1, 1, 2, 3, 3, 5, 8, 12, 20)  # people
 PHOTOS = (1, 1, 2, 3, 5, 5, 10)  # at most, of each
-GALLERIES, CONDITIONS = 300, 60  # of each real kind, and made-up ones
+GALLERIES, CONDITIONS = 300, 40  # of each real kind, and made-up ones
 SPOILED_PEOPLE, SPOILED_PHOTOS = 30, 5
 STRANGERS = 150  # a gallery
 COMPARISONS = 600  # a gallery, so that small ones count as much as large ones
 TAIL, NORMAL_TAIL = 0.005, 2.576  # where the spread is fitted, and how far out that is if normal
 # One studio cannot show how others differ, and photos of one sitting match with room to spare. So
-# its allowance is raised, wherever the gallery itself cannot show what its people share.
-CAUTION = 1.7
+# these allowances are raised, until small galleries from other cameras keep to twice the rate.
+CAUTION = {"undiscounted setting": 1.7, "unaligned": 1.25}
 RATES = (0.3, 0.1, 0.03, 0.01, 0.003)
-MEAN_CUES = ("constant", "typicality", "undiscounted setting", "kinship")
+MEAN_CUES = ("constant", "typicality", "minority", "undiscounted setting", "kinship")
 SPREAD_CUES = ("constant", "typicality", "setting", "undiscounted setting")
-MADE_UP_CUES = ("condition", "unseen")  # real photos show too little of these
+# Real photos show too little of these cues, so each is fitted on made-up conditions of its own.
+MADE_UP = {
+    ("condition", "condition in a sitting"): {
+        spoiler: chance
+        for spoiler, chance in spoiling.CHANCES.items()
+        if spoiler not in (spoiling.glasses, spoiling.scissors)
+    },
+    ("glasses",): {spoiling.glasses: 1},
+    ("unseen",): {spoiling.scissors: 1},
+}
 
 
 class Draw(NamedTuple):
@@ -41,27 +53,42 @@ class Draw(NamedTuple):
     cues: dict[str, np.ndarray]  # each (m, N)
 
 
-def fit(space: FaceSpace, people: Gallery, studio: Gallery, random: np.random.Generator) -> dict:
-    """`people` and `studio` hold no one whom the space has learned."""
+def fit(
+    space: FaceSpace,
+    people: Gallery,
+    studio: Gallery,
+    wholes: Iterable[Gallery],
+    random: np.random.Generator,
+) -> dict:
+    """`people` and `studio` hold no one whom the space has learned. `wholes` are their
+    photos as whole frames."""
 
-    def vectors(crops: np.ndarray) -> np.ndarray:
-        return np.vstack(list(in_batches(space.vectors, crops, 64)))
+    def vectors(crops: np.ndarray, aligned: bool = True) -> np.ndarray:
+        return np.vstack(list(in_batches(partial(space.vectors, aligned=aligned), crops, 64)))
 
     ordinary = vectors(people.crops)
     news = list(draws(space, ordinary, people.labels, GALLERIES, random))
     # Strangers are often of the gallery's own kind. The commonest trait, mostly sex, makes two.
-    trait = ordinary[:, : space.dimensions] @ space.arrays["common_traits"][:, 0]
-    kind = (np.bincount(people.labels, trait) > 0)[people.labels]
+    kind = (np.bincount(people.labels, space.faces(ordinary).minority) > 0)[people.labels]
     for rows in kind, ~kind:
         news += draws(space, ordinary[rows], people.labels[rows], GALLERIES // 2, random)
     real = [*news, *draws(space, vectors(studio.crops), studio.labels, GALLERIES, random)]
-    made_up: list[Draw] = []
-    for _ in range(CONDITIONS):
-        rows = photos_of(people.labels, SPOILED_PEOPLE, SPOILED_PHOTOS, random)
-        crops = spoiling.each_alike(people.crops, rows[None], random)
-        made_up += draws(space, vectors(crops), people.labels[rows], 3, random)
+    unaligned: list[Draw] = []
+    for source in wholes:
+        frames = vectors(as_heads(source.crops, Framing(HEAD_SIZE, False)), aligned=False)
+        unaligned += draws(space, frames, source.labels, GALLERIES // 3, random)
 
-    constants = fit_moments(sample(real, random), sample(made_up, random))
+    constants = fit_moments(sample(real, random))
+    for cues, chances in MADE_UP.items():
+        made_up: list[Draw] = []
+        for source in (people, studio) * (CONDITIONS * len(cues) // 2):
+            rows = photos_of(source.labels, SPOILED_PEOPLE, SPOILED_PHOTOS, random)
+            crops = spoiling.each_alike(source.crops, rows[None], random, chances)
+            made_up += draws(space, vectors(crops), source.labels[rows], 4, random)
+        extend(constants, sample(made_up, random), cues)
+    extend(constants, sample(unaligned, random), ("unaligned",))
+    for moment, (cue, factor) in product(constants.values(), CAUTION.items()):
+        moment[cue] = round(factor * moment[cue], 5)
     count = people.labels.max() + 1
     large = draws(space, ordinary, people.labels, 12, random, (count // 10, count // 2))
     constants["tail"] = fit_tail([*news, *large], constants)
@@ -113,17 +140,21 @@ def sample(all_draws: list[Draw], random: np.random.Generator) -> Draw:
     )
 
 
-def fit_moments(real: Draw, made_up: Draw) -> dict:
-    """The mean by least squares, and the spread by quantile regression of the upper tail. Then
-    what must be added to the mean for that tail to hold under made-up conditions."""
+def fit_moments(real: Draw) -> dict:
+    """The mean by least squares, and the spread by quantile regression of the upper tail."""
     mean = regress(real.likeness, real, MEAN_CUES, squared)
     excess = real.likeness - weighted(real.cues, mean)
     spread = regress(excess / NORMAL_TAIL, real, SPREAD_CUES, pinball)
-    for moment in mean, spread:
-        moment["undiscounted setting"] = round(CAUTION * moment["undiscounted setting"], 5)
-    tail = weighted(made_up.cues, mean) + NORMAL_TAIL * weighted(made_up.cues, spread)
-    mean |= regress(made_up.likeness - tail, made_up, MADE_UP_CUES, pinball)
     return {"mean": mean, "spread": spread}
+
+
+def extend(constants: dict, unusual: Draw, cues: tuple[str, ...]) -> None:
+    """Add to both moments what these cues need, in photos of a kind that the real ones lack."""
+    excess = unusual.likeness - weighted(unusual.cues, constants["mean"])
+    constants["mean"] |= (more := regress(excess, unusual, cues, squared))
+    excess = (excess - weighted(unusual.cues, more)) / NORMAL_TAIL
+    excess -= weighted(unusual.cues, constants["spread"])
+    constants["spread"] |= regress(excess, unusual, cues, pinball)
 
 
 def squared(errors: np.ndarray) -> tuple[float, np.ndarray]:

@@ -18,11 +18,11 @@ import numpy as np
 import spoiling
 
 from eigenfaces.faces.crops import BATCH, cut
-from eigenfaces.faces.framing import HEAD_REACH, HEAD_SIZE, Framing
+from eigenfaces.faces.framing import FACE_SIZE, HEAD_REACH, HEAD_SIZE, Framing
 from eigenfaces.linalg import eigh
 from eigenfaces.methods import face_space, strangers
 from eigenfaces.methods.face_space import FaceSpace, unit
-from eigenfaces.methods.features import PARTS, Features, grain
+from eigenfaces.methods.features import OUTLINE_GRID, PARTS, TEXTURE_GRID, Features, grain
 from eigenfaces.pca.principal import principal_components
 from eigenfaces.sources.listing import find_photos
 from eigenfaces.system.parallel import in_batches
@@ -38,6 +38,8 @@ COMMON_TRAITS, CONDITION_DIRECTIONS = 40, 40
 CONDITIONS, PHOTOS_A_CONDITION = 500, 20
 HELD_OUT = 4  # one person in so many, to fit the model of strangers on
 STUDIO_PHOTOS = 5
+GRIDS = {"texture": (TEXTURE_GRID, FACE_SIZE), "outline": (OUTLINE_GRID, HEAD_SIZE)}
+EYES_TOP, EYES_BOTTOM, EYES_SIDE = -0.55, 0.18, 0.85  # in face units
 
 
 class Measured:
@@ -68,8 +70,12 @@ def main() -> None:
     # People whom a space has learned flatter it, so strangers are studied in one made without them.
     held = random.permutation(len(people.people))[people.labels] % HELD_OUT == 0
     trial_space = learn_space(people.crops[~held], people.labels[~held], random)
-    constants = fit_strangers.fit(trial_space, people.subset(np.flatnonzero(held)), studio, random)
-    space = learn_space(people.crops, people.labels, random)
+    unlearned = people.subset(np.flatnonzero(held))
+    frames = read(options.people, detect=False)
+    frames = frames.subset(np.flatnonzero(np.isin(frames.names, unlearned.people)))
+    wholes = frames, read(options.studio, STUDIO_PHOTOS, detect=False)
+    constants = fit_strangers.fit(trial_space, unlearned, studio, wholes, random)
+    space = learn_space(people.crops, people.labels, np.random.default_rng(1))
 
     np.savez(options.output / Path(face_space.SPACE_FILE).name, allow_pickle=False, **space.arrays)
     text = json.dumps(constants, indent=2)
@@ -77,7 +83,7 @@ def main() -> None:
     print(f"Space {space.id}, from {len(people):,} photos of {len(people.people):,} people\n{text}")
 
 
-def read(folder: Path, most_each: int | None = None) -> Gallery:
+def read(folder: Path, most_each: int | None = None, detect: bool = True) -> Gallery:
     """The faces of a folder; or only of each person's first few files, numbers in their order."""
     photos = sorted(find_photos(folder).photos, key=lambda p: (p.name, len(p.path), p.path))
     kept = [
@@ -85,7 +91,7 @@ def read(folder: Path, most_each: int | None = None) -> Gallery:
         for place, photo in enumerate(photos)
         if not most_each or place < most_each or photos[place - most_each].name != photo.name
     ]
-    work = partial(cut, framing=Framing(HEAD_SIZE, True, HEAD_REACH))
+    work = partial(cut, framing=Framing(HEAD_SIZE, detect, HEAD_REACH))
     found = chain.from_iterable(in_batches(work, [photo.path for photo in kept], BATCH))
     names, examples, crops = zip(
         *(
@@ -104,23 +110,29 @@ def learn_space(crops: np.ndarray, labels: np.ndarray, random: np.random.Generat
     clean, spoiled = Measured(crops), Measured(spoiling.each_alike(crops, rows, random))
     arrays = grain_map(clean.spectra)
     for name in PARTS:
-        learned = part_map(clean.parts[name], labels, spoiled.parts[name], rows, COMPONENTS[name])
+        learned = part_map(clean.parts[name], labels, spoiled.parts[name], rows, name)
         learned["weight"] = np.float32(WEIGHTS[name])
         arrays |= {f"{name}_{key}": np.asarray(value) for key, value in learned.items()}
 
+    arrays["eyes"] = np.flatnonzero(np.hstack([arrays.pop(f"{name}_eyes") for name in PARTS]))
+    arrays["glasses"] = np.zeros(sum(COMPONENTS.values()), np.float32)  # until it is known
     space = FaceSpace(arrays)
     photos, conditions = (
         each.vectors(space)[:, : space.dimensions].astype(np.float32) for each in (clean, spoiled)
     )
     arrays |= common_traits(photos, labels)
     shifts = conditions.reshape(*rows.shape, -1).mean(axis=1)
+    shifts[:, arrays["eyes"]] = 0  # glasses are dealt with apart
     found = principal_components(shifts, components=CONDITION_DIRECTIONS, center=False)
     arrays["conditions"] = np.ascontiguousarray(found.components.T, np.float32)
+    bespectacled = spoiling.each_alike(crops, rows[:, :2], random, {spoiling.glasses: 1})
+    shift = space.vectors(bespectacled)[:, : space.dimensions].mean(axis=0, dtype=np.float32)
+    arrays["glasses"] = shift / (shift @ shift)
     return space
 
 
 def part_map(
-    clean: Features, labels: np.ndarray, spoiled: Features, rows: np.ndarray, components: int
+    clean: Features, labels: np.ndarray, spoiled: Features, rows: np.ndarray, name: str
 ) -> dict:
     """PCA, and then whitening by the within-person scatter, as one matrix of bytes."""
     mean = ((clean.values * clean.seen).sum(axis=0) / clean.seen.sum(axis=0)).ravel()
@@ -133,13 +145,28 @@ def part_map(
     shifts /= len(shifts) ** 0.5
 
     table = np.vstack([photos / len(photos) ** 0.5, shifts])
-    basis = principal_components(table, components=components, center=False, dtype=np.float32)
+    basis = principal_components(table, components=COMPONENTS[name], center=False, dtype=np.float32)
     variation = np.vstack([deviations, CONDITION_WEIGHT**0.5 * shifts]) @ basis.components.T
     ridge = RIDGE * np.vdot(deviations, deviations) / len(mean)
     linear_map = basis.components.T @ whitening(variation.T @ variation, ridge)
+    # Any rotation of the result serves as well. This one puts first what comes from the eyes.
+    around_eyes = np.tile(eye_cells(name), clean.values.shape[1])
+    from_eyes = photos[:, around_eyes] @ linear_map[around_eyes]
+    from_rest = photos @ linear_map - from_eyes
+    _, rotation = eigh(from_rest.T @ from_rest - from_eyes.T @ from_eyes)
+    linear_map = linear_map @ rotation
+    eyes = np.std(from_eyes @ rotation, axis=0) > np.std(from_rest @ rotation, axis=0)
     scales = np.abs(linear_map).max(axis=0) / 127
     rounded = np.rint(linear_map / scales).astype(np.int8)
-    return {"mean": mean, "map": rounded, "scales": scales.astype(np.float32)}
+    return {"mean": mean, "map": rounded, "scales": scales.astype(np.float32), "eyes": eyes}
+
+
+def eye_cells(name: str) -> np.ndarray:
+    """Which cells of a part's half map a pair of glasses may touch."""
+    (rows, columns), (width, height) = GRIDS[name]
+    y, x = np.indices((rows, columns // 2)) + 0.5
+    y, x = (y / rows - 0.5) * height / spoiling.UNIT, (0.5 - x / columns) * width / spoiling.UNIT
+    return ((y > EYES_TOP) & (y < EYES_BOTTOM) & (x < EYES_SIDE)).ravel()
 
 
 def grain_map(spectra: np.ndarray) -> dict[str, np.ndarray]:
@@ -156,7 +183,10 @@ def common_traits(photos: np.ndarray, labels: np.ndarray) -> dict[str, np.ndarra
     found = principal_components(people, components=COMMON_TRAITS, center=False, dtype=np.float32)
     traits = found.components.T * found.variances**0.75
     leanings = np.linalg.norm(photos @ traits, axis=1)
+    first = people @ traits[:, 0] / leanings.std()
+    rarer_side = min(first[first > 0], first[first < 0], key=len)
     return {
+        "minority_trait": np.array(rarer_side.mean(), np.float32),
         "common_traits": np.ascontiguousarray(traits / leanings.std(), np.float32),
         "usual_leaning": np.array(leanings.mean() / leanings.std(), np.float32),
     }

@@ -19,16 +19,18 @@ _ROWS, _COLUMNS = np.indices(HEAD_SIZE[::-1], np.float32)
 _X, _Y = (_COLUMNS + 0.5 - HEAD_SIZE[0] / 2) / UNIT, (_ROWS + 0.5 - HEAD_SIZE[1] / 2) / UNIT
 
 
-def each_alike(crops: np.ndarray, rows: np.ndarray, random: np.random.Generator) -> np.ndarray:
+def each_alike(
+    crops: np.ndarray, rows: np.ndarray, random: np.random.Generator, chances: dict | None = None
+) -> np.ndarray:
     """The crops of rows (conditions, photos), in order, each line under a condition of its own."""
-    spoilers = [condition(random) for _ in rows]
+    spoilers = [condition(random, chances or CHANCES) for _ in rows]
     lines = zip(spoilers, rows, strict=True)
     return np.stack([spoil(crops[row]) for spoil, line in lines for row in line])
 
 
-def condition(random: np.random.Generator) -> Spoiler:
+def condition(random: np.random.Generator, chances: dict) -> Spoiler:
     """A few of the spoilers below, one after the other, from bytes to bytes."""
-    chosen = [make(random) for make, chance in CHANCES.items() if random.random() < chance]
+    chosen = [make(random) for make, chance in chances.items() if random.random() < chance]
 
     def spoil(crop: np.ndarray) -> np.ndarray:
         image = crop.astype(np.float32)
@@ -50,13 +52,14 @@ def pose(random: np.random.Generator) -> Spoiler:
 
 
 def glasses(random: np.random.Generator) -> Spoiler:
-    wide, tall, drop, rim = random.uniform((0.24, 0.13, -0.22, 0.015), (0.32, 0.24, -0.14, 0.05))
-    squareness, shade = random.uniform(2, 5), random.choice([15, 15, 50, 200])
+    wide, tall, drop, rim = random.uniform((0.24, 0.13, -0.22, 0.015), (0.32, 0.24, -0.14, 0.065))
+    squareness, shade = 2 ** random.uniform(1, 3.5), random.choice([15, 15, 50, 200])
     x, y = np.abs(_X) - wide - 0.07, _Y - drop
     radius = (np.abs(x / wide) ** squareness + np.abs(y / tall) ** squareness) ** (1 / squareness)
     to_bar = np.where((np.abs(x) > wide) & (np.abs(_X) < 0.85), np.abs(y + tall / 3), 1)
     to_frame = np.minimum(np.abs(radius - 1) * (wide * tall) ** 0.5, to_bar)
     cover = ((rim - to_frame) * UNIT + 0.5).clip(0, 1).astype(np.float32)
+    cover = np.maximum(cover, (radius < 1) * random.choice([0, 0, 0, 0.8]), dtype=np.float32)
     return lambda image: image + (shade - image) * cover * (image > 0)
 
 
@@ -89,6 +92,14 @@ def lens(random: np.random.Generator) -> Spoiler:
     return spoil
 
 
+def distance(random: np.random.Generator) -> Spoiler:
+    """A face of few pixels, enlarged."""
+    small = tuple(np.rint(np.array(HEAD_SIZE) * random.uniform(0.22, 0.6)).astype(int).tolist())
+    return lambda image: cv2.resize(
+        cv2.resize(image, small, interpolation=cv2.INTER_AREA), HEAD_SIZE
+    )
+
+
 def sensor(random: np.random.Generator) -> Spoiler:
     """Another contrast, and noise of fine or coarse grain."""
     gamma, strength, grain = 2 ** random.uniform((-0.7, 0, -1.7), (1.2, 4, 0.3))
@@ -110,4 +121,13 @@ def scissors(random: np.random.Generator) -> Spoiler:
 
 
 # In the order in which they happen to a photo.
-CHANCES = {pose: 0.5, glasses: 0.2, wall: 0.25, lamp: 0.35, lens: 0.4, sensor: 0.4, scissors: 0.35}
+CHANCES = {
+    pose: 0.5,
+    glasses: 0.2,
+    wall: 0.25,
+    lamp: 0.35,
+    lens: 0.3,
+    distance: 0.2,
+    sensor: 0.4,
+    scissors: 0.35,
+}

@@ -14,6 +14,7 @@ from eigenfaces.methods.matching import (
     squared_distances,
 )
 from eigenfaces.methods.method import Method
+from eigenfaces.methods.shots import number_shots
 from eigenfaces.methods.tails import blend
 from eigenfaces.pca.principal import Subspace, principal_components
 
@@ -100,9 +101,8 @@ class ClassicMatcher(Matcher):
         gains = np.maximum(gains, 1)
         return np.sqrt(np.maximum(squares, 0) * np.maximum(gains, gains[:, None]))
 
-    def copies(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        a, b = (rows - rows.mean(1, np.float32, keepdims=True) for rows in (first, second))
-        return a @ b.T > _COPY * np.sqrt(np.outer(np.vecdot(a, a), np.vecdot(b, b)))
+    def shots_among(self, vectors: np.ndarray) -> np.ndarray:
+        return number_shots(vectors, self.labels, _copies)
 
     def prior_thresholds(self, rate: float) -> tuple[float, float]:
         share = self._prior_share * (rate / 0.01) ** 0.1
@@ -160,6 +160,11 @@ def residuals_of(vectors: np.ndarray, space: Subspace) -> np.ndarray:
     blocks = (vectors[start : start + 32] - space.mean for start in starts)
     lengths = np.concatenate([np.vecdot(block, block) for block in blocks])
     return np.maximum(lengths - np.vecdot(space.scores, space.scores), 0)
+
+
+def _copies(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    a, b = (rows - rows.mean(1, np.float32, keepdims=True) for rows in (first, second))
+    return a @ b.T > _COPY * np.sqrt(np.outer(np.vecdot(a, a), np.vecdot(b, b)))
 
 
 def _squared_contrast(vectors: np.ndarray) -> np.ndarray:

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.faces.filters import resampled
-from eigenfaces.faces.framing import HEAD_REACH, HEAD_SIZE, Framing
-from eigenfaces.methods.features import PARTS, Features, grain
+from eigenfaces.faces.framing import FACE_SIZE, HEAD_REACH, HEAD_SIZE, Framing
+from eigenfaces.methods.features import MARGINS, PARTS, Features, grain
 
 SPACE_FILE = os.path.join(os.path.dirname(__file__), "face_space.npz")
 # Features and maps are rounded to small whole numbers, whose sums of products are exact. So a
@@ -26,21 +26,28 @@ class Faces(NamedTuple):
     """What is known of m photos, or of the templates of m people."""
 
     identity: np.ndarray  # (m, d) unit vectors in face space
+    eyes: np.ndarray  # (m, e) those of its coordinates that come from around the eyes
     grain: np.ndarray  # (m, g) how the camera differs from those that the space learned from
     unseen: np.ndarray  # (m,) the share of the head that lies outside the photo
+    unaligned: np.ndarray  # (m,) 1 for a whole frame, in which no face was looked for
     typicality: np.ndarray  # (m,) how much it leans on what many people have; 0 ± 1 among faces
-    condition: np.ndarray  # (m, c) how much it leans on what blur, lamps, glasses and such leave
+    minority: np.ndarray  # (m,) about 1 on the rarer side of the commonest trait: mostly women
+    condition: np.ndarray  # (m, c) how much it leans on what blur, noise, lamps and such leave
+    glasses: np.ndarray  # (m,) about 0 without any, and 1 with heavy frames
 
 
 @dataclass(frozen=True)
 class FaceSpace:
     arrays: dict[str, np.ndarray]
 
-    def vectors(self, heads: np.ndarray) -> np.ndarray:
-        """Float16 rows of identity, grain and unseen share, for crops (m, *HEAD_SIZE[::-1])."""
-        return self.vectors_of({name: part(heads) for name, part in PARTS.items()}, grain(heads))
+    def vectors(self, heads: np.ndarray, aligned: bool = True) -> np.ndarray:
+        """Float16 rows of identity, grain, glasses, unseen and unaligned, for heads."""
+        parts = {name: part(heads) for name, part in PARTS.items()}
+        return self.vectors_of(parts, grain(heads), aligned)
 
-    def vectors_of(self, parts: dict[str, Features], spectra: np.ndarray) -> np.ndarray:
+    def vectors_of(
+        self, parts: dict[str, Features], spectra: np.ndarray, aligned: bool = True
+    ) -> np.ndarray:
         pieces, shares = [], []
         for name, features in parts.items():
             steps = np.rint(features.centred(self.arrays[f"{name}_mean"]) / FEATURE_STEP)
@@ -50,19 +57,26 @@ class FaceSpace:
             pieces.append(piece * self.arrays[f"{name}_weight"] * seen**2)
         grains = ((spectra - self.arrays["grain_mean"])[:, None] @ self.arrays["grain_map"])[:, 0]
         unseen = 1 - np.mean(shares, axis=0)
-        return np.hstack([unit(np.hstack(pieces)), grains, unseen], dtype=np.float16)
+        identity = unit(np.hstack(pieces))
+        glasses = np.vecdot(identity, self.arrays["glasses"])[:, None]
+        unaligned = np.full_like(unseen, not aligned)
+        return np.hstack([identity, grains, glasses, unseen, unaligned], dtype=np.float16)
 
     def faces(self, vectors: np.ndarray) -> Faces:
         """Such rows taken apart, with what follows from them."""
         vectors = np.asarray(vectors, np.float32)
         identity = vectors[:, : self.dimensions]
-        leaning = np.linalg.norm(identity @ self.arrays["common_traits"], axis=1)
+        traits = identity @ self.arrays["common_traits"]
         return Faces(
-            identity,
-            vectors[:, self.dimensions : -1],
-            vectors[:, -1],
-            leaning - self.arrays["usual_leaning"],
-            identity @ self.arrays["conditions"],
+            identity=identity,
+            eyes=identity[:, self.arrays["eyes"]],
+            grain=vectors[:, self.dimensions : -3],
+            glasses=vectors[:, -3],
+            unseen=vectors[:, -2],
+            unaligned=vectors[:, -1],
+            minority=traits[:, 0] / self.arrays["minority_trait"],
+            typicality=np.linalg.norm(traits, axis=1) - self.arrays["usual_leaning"],
+            condition=identity @ self.arrays["conditions"],
         )
 
     @cached_property
@@ -90,7 +104,7 @@ def built_in() -> FaceSpace:
 
 def face_vectors(crops: np.ndarray, framing: Framing) -> np.ndarray:
     """The vectors in the built-in space of a few crops (m, height, width), however framed."""
-    return built_in().vectors(_as_heads(crops, framing))
+    return built_in().vectors(as_heads(crops, framing), framing.detect)
 
 
 def unit(rows: np.ndarray) -> np.ndarray:
@@ -98,10 +112,12 @@ def unit(rows: np.ndarray) -> np.ndarray:
     return rows / np.maximum(np.sqrt(np.vecdot(rows, rows)), 1e-20)[:, None]
 
 
-def _as_heads(crops: np.ndarray, framing: Framing) -> np.ndarray:
-    """At the scale of HEAD_SIZE, cut or padded to it. A whole frame is taken to be the head."""
+def as_heads(crops: np.ndarray, framing: Framing) -> np.ndarray:
+    """At the scale of HEAD_SIZE, cut or padded to it."""
     if not framing.detect:
-        return resampled(np.maximum(crops, 1), HEAD_SIZE)  # here 0 is black, and is seen
+        # Unaligned, it is better described coarsely, so all of it goes where the face would be.
+        frames = resampled(np.maximum(crops, 1), FACE_SIZE)  # here 0 is black, and is seen
+        return np.pad(frames, [(0, 0), *((margin, margin) for margin in MARGINS[::-1])], "edge")
     scale = HEAD_SIZE[0] / HEAD_REACH / (framing.size[0] / framing.reach)
     width, height = (2 * max(round(side * scale / 2), 1) for side in framing.size)
     if framing.size == (width, height) == HEAD_SIZE:

@@ -21,6 +21,7 @@ TEXTURE_GRID, OUTLINE_GRID = (14, 12), (18, 16)  # rows and columns of cells
 _TEXTURE_SIGMAS, _OUTLINE_SIGMAS = (1.1, 1.8), (6.0, 6.0)  # of local contrast, in pixels
 _POOLING_SIGMA, _SLOPE_SIGMA = 2.1, 0.85
 _QUIET_TEXTURE, _QUIET_OUTLINE = 1.2, 0.6  # cells with less energy than this are not magnified
+MARGINS = tuple((head - face) // 2 for head, face in zip(HEAD_SIZE, FACE_SIZE, strict=True))
 _BANDS = 5  # of the grain, in each direction
 _BATCH = 8  # crops, whose filter responses then stay in the cache
 
@@ -71,7 +72,7 @@ def grain(heads: np.ndarray) -> np.ndarray:
 
 
 def _faces_of(heads: np.ndarray) -> np.ndarray:
-    left, top = ((outer - inner) // 2 for outer, inner in zip(HEAD_SIZE, FACE_SIZE, strict=True))
+    left, top = MARGINS
     return heads[:, top:-top, left:-left]
 
 

@@ -63,8 +63,8 @@ class Matcher(ABC):
         """Distances (m, m) among probes (m, d), for `verify`."""
 
     @abstractmethod
-    def copies(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        """(m, n) which of the vectors (m, d) and (n, d) are of all but the same picture."""
+    def shots_among(self, vectors: np.ndarray) -> np.ndarray:
+        """(n,) `number_shots` of the gallery's vectors."""
 
     @abstractmethod
     def prior_thresholds(self, rate: float) -> tuple[float, float]:
@@ -96,10 +96,10 @@ class Matcher(ABC):
         return self.restricted(rows)
 
     def with_all_photos(
-        self, distances: np.ndarray, people: np.ndarray, known: np.ndarray
+        self, distances: np.ndarray, people: np.ndarray, rows: np.ndarray
     ) -> np.ndarray:
         """What distances (m,) of people's (m,) own photos would have been, had a trial known all
-        their photos and not only so many (m,)."""
+        their photos and not only these rows."""
         return distances
 
     def unlike(self, usual: float) -> float:

@@ -12,13 +12,14 @@ from eigenfaces.methods import strangers
 from eigenfaces.methods.face_space import FaceSpace, built_in, face_vectors
 from eigenfaces.methods.matching import Matcher, Ranking, smallest
 from eigenfaces.methods.method import Method
+from eigenfaces.methods.shots import number_shots
 from eigenfaces.methods.strangers import SPREAD, People
 from eigenfaces.methods.templates import people_of, templates_of
 from eigenfaces.pca.principal import Subspace, principal_components
 
 _COPY = 0.8  # a cosine that edited copies pass, and few photos of one ORL sitting do
 _ODD = 0.25  # of the usual surprise; one true LFW photo in fifty has less
-_CHECKED_RATE = 0.25  # where held-out strangers are compared with the prediction
+_CHECKED_RATE = 0.1  # where held-out strangers are compared with the prediction
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,12 @@ class RobustMatcher(Matcher):
     """Compares a probe with each person's template. `space` is the PCA of the gallery's vectors:
     the directions in which the built-in space is adapted."""
 
-    ARRAYS: ClassVar = ("vectors", "templates", "traits")
+    ARRAYS: ClassVar = ("vectors", "shots", "templates", "traits")
     OUTLYING: ClassVar = math.exp(-9 * SPREAD)  # beyond any look-alike in LFW
     ENOUGH_TRIALS: ClassVar = 600
 
     vectors: np.ndarray  # (n, length) float16
+    shots: np.ndarray  # (n,) see `number_shots`
     templates: np.ndarray  # (people, length) float16
     traits: np.ndarray  # (people, 2) each one's agreement and kinship
 
@@ -44,11 +46,14 @@ class RobustMatcher(Matcher):
     ) -> Self:
         identities = vectors[:, : faces.dimensions]
         space = principal_components(identities, dtype=np.float32, **choice_of_k)
-        return cls._adapted(space, labels, vectors)
+        return cls._adapted(space, labels, vectors, number_shots(identities, labels, _copies))
 
     @classmethod
-    def _adapted(cls, space: Subspace, labels: np.ndarray, vectors: np.ndarray) -> Self:
-        return cls(space, labels, vectors, *templates_of(vectors, np.bincount(labels), space))
+    def _adapted(
+        cls, space: Subspace, labels: np.ndarray, vectors: np.ndarray, shots: np.ndarray
+    ) -> Self:
+        learned = templates_of(vectors, labels, _weights(labels, shots), space)
+        return cls(space, labels, vectors, shots, *learned)
 
     @property
     def kept_vectors(self) -> np.ndarray:
@@ -57,10 +62,10 @@ class RobustMatcher(Matcher):
     def restricted(self, rows: np.ndarray) -> Self:
         space = replace(self.space, scores=self.space.scores[rows])
         labels = np.unique(self.labels[rows], return_inverse=True)[1]
-        return self._adapted(space, labels, self.vectors[rows])
+        return self._adapted(space, labels, self.vectors[rows], self.shots[rows])
 
     def truncated(self, k: int) -> Self:
-        return self._adapted(self._first_components(k), self.labels, self.vectors)
+        return self._adapted(self._first_components(k), self.labels, self.vectors, self.shots)
 
     def rank(self, vectors: np.ndarray, top: int) -> Ranking:
         probes = built_in().faces(vectors)
@@ -78,9 +83,8 @@ class RobustMatcher(Matcher):
     def between(self, vectors: np.ndarray) -> np.ndarray:
         return pair_distances(vectors, vectors)
 
-    def copies(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        a, b = (rows[:, : len(self.space.mean)].astype(np.float32) for rows in (first, second))
-        return a @ b.T > _COPY
+    def shots_among(self, vectors: np.ndarray) -> np.ndarray:
+        return self.shots
 
     def unlike(self, usual: float) -> float:
         return usual**_ODD
@@ -94,19 +98,23 @@ class RobustMatcher(Matcher):
         if len(held_out) == 0:
             return predicted
         expected = strangers.threshold(_CHECKED_RATE, people)
-        chance = math.exp(SPREAD / math.sqrt(people))  # a standard error
-        return predicted * min(chance * float(np.quantile(held_out, _CHECKED_RATE)) / expected, 1)
+        chance = math.exp(SPREAD / math.sqrt(people))  # about a standard error
+        observed = max(chance * float(np.quantile(held_out, _CHECKED_RATE)), self.OUTLYING)
+        return predicted ** max(math.log(observed) / math.log(expected), 1)
 
     def verify_threshold(self, rate: float, held_out: np.ndarray) -> float:
         return self.prior_thresholds(rate)[1]
 
     def with_all_photos(
-        self, distances: np.ndarray, people: np.ndarray, known: np.ndarray
+        self, distances: np.ndarray, people: np.ndarray, rows: np.ndarray
     ) -> np.ndarray:
         # A mean of more photos keeps less of their noise, which lengthens each cosine with it.
+        weights = _weights(self.labels, self.shots)
+        known = np.bincount(self.labels[rows], weights[rows], len(self.counts))[people].clip(1)
+        whole = np.bincount(self.labels, weights)[people]
         agreement = np.clip(self.traits[people, 0], 0, 1)
         noise = 1 - agreement
-        gain = np.sqrt((agreement + noise / known) / (agreement + noise / self.counts[people]))
+        gain = np.sqrt((agreement + noise / known) / (agreement + noise / whole))
         return distances**gain
 
     def people_in(self, space: FaceSpace) -> People:
@@ -115,6 +123,18 @@ class RobustMatcher(Matcher):
     @cached_property
     def _people(self) -> People:
         return self.people_in(built_in())
+
+
+def _copies(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return first.astype(np.float32) @ second.astype(np.float32).T > _COPY
+
+
+def _weights(labels: np.ndarray, shots: np.ndarray) -> np.ndarray:
+    """(n,) the photos of one shot share a weight of 1."""
+    _, shot, sizes = np.unique(
+        labels * (shots.max() + 1) + shots, return_inverse=True, return_counts=True
+    )
+    return 1 / sizes[shot].astype(np.float32)
 
 
 def pair_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -23,11 +23,18 @@ SPREAD = 0.1  # of the logarithm of strangers' distances; a free choice of unit
 # Nine in ten pairs of news photos share less grain than the middle of this range, and nine in ten
 # pairs from one camera share more.
 _GRAIN_RANGE = 0.05, 0.55
-_CHANCE_CONDITION = 0.018  # three standard deviations of what unspoiled photos share
+_LEAST_SURPRISE = 1.28  # one comparison in ten: a laxer threshold would name noise
+_GLASSES_RANGE = (
+    0.3,
+    0.6,
+)  # between the most that real faces show and the least that heavy frames do
+_MINORITY_RANGE = 0.0, 0.6  # most of its members pass the top
+_CHANCE_CONDITION = 0.022  # what unspoiled photos of two people hardly ever share
 # Signs that a person's photos are of one sitting. Each range lies between news photos and ORL's.
 _AGREEMENT_RANGE = 0.24, 0.44  # the mean cosine of their photos
-_KINSHIP_RANGE = 0.02, 0.07  # their mean cosine with the other enrolled people
+_KINSHIP_RANGE = 0.03, 0.08  # their mean cosine with the other enrolled people
 _ODD_GRAIN_RANGE = 1.3, 2.5  # its squared length, which is about 1 in news photos
+_AGREEMENT_OF_GRAIN = 0.1  # an odd grain in common stands for half of that first range
 _SITTING_UNTOLD = 0.4  # with no sign either way: the least that holds one camera's pairs to 2%
 
 
@@ -46,35 +53,58 @@ class People(NamedTuple):
         return cls(faces, sitting_of_one(faces, zeros, 0), zeros, zeros + 1)
 
 
-def sitting_of_several(agreement: np.ndarray) -> np.ndarray:
-    return ramp(agreement, *_AGREEMENT_RANGE)
+def sitting_of_several(faces: Faces, agreement: np.ndarray) -> np.ndarray:
+    return ramp(agreement + _AGREEMENT_OF_GRAIN * _odd_grain(faces), *_AGREEMENT_RANGE)
 
 
 def sitting_of_one(faces: Faces, kinship: np.ndarray, others: int) -> np.ndarray:
     """One photo has none to agree with. Its grain may tell, and so may the other people."""
     by_others = (_SITTING_UNTOLD + others * ramp(kinship, *_KINSHIP_RANGE)) / (1 + others)
-    return np.maximum(by_others, ramp(np.vecdot(faces.grain, faces.grain), *_ODD_GRAIN_RANGE))
+    return np.maximum(by_others, _odd_grain(faces))
+
+
+def _odd_grain(faces: Faces) -> np.ndarray:
+    return ramp(np.vecdot(faces.grain, faces.grain), *_ODD_GRAIN_RANGE)
 
 
 def likeness(probes: Faces, people: People) -> np.ndarray:
-    """(m, N) about the cosine where that is small, and without bound as it nears 1."""
-    return -np.log(np.maximum(1 - probes.identity @ people.faces.identity.T, 1e-6))
+    """(m, N) about the cosine where that is small, and without bound as it nears 1.
+
+    Glasses are not the person, so where both wear heavy ones the eyes are left out.
+    """
+    known = people.faces
+    hidden = _both_in_glasses(probes, known)
+    cosines = probes.identity @ known.identity.T
+    if hidden.any():
+        ours, theirs = (np.vecdot(faces.eyes, faces.eyes) for faces in (probes, known))
+        cosines -= hidden * (probes.eyes @ known.eyes.T)
+        cosines /= np.sqrt((1 - hidden * ours[:, None]) * (1 - hidden * theirs))
+    return -np.log(np.maximum(1 - cosines, 1e-6))
 
 
 def cues(probes: Faces, people: People) -> dict[str, np.ndarray]:
     """What tells how near a stranger would come. Each broadcasts to (m, N)."""
-    known = people.faces
+    known, left = people.faces, people.undiscounted
     one_camera = ramp(probes.grain @ known.grain.T, *_GRAIN_RANGE)
     one_setting = (one_camera + people.sitting) / 2
+    one_condition = np.maximum(probes.condition @ known.condition.T - _CHANCE_CONDITION, 0)
     return {
         "constant": np.ones((1, 1), np.float32),
         "typicality": probes.typicality[:, None] + known.typicality,
-        "condition": np.maximum(probes.condition @ known.condition.T - _CHANCE_CONDITION, 0),
-        "unseen": probes.unseen[:, None] * known.unseen * people.undiscounted,
+        "minority": ramp(np.minimum(probes.minority[:, None], known.minority), *_MINORITY_RANGE),
+        "kinship": (people.kinship * left)[None],
         "setting": one_setting,
-        "undiscounted setting": one_setting * people.undiscounted,
-        "kinship": (people.kinship * people.undiscounted)[None],
+        "undiscounted setting": one_setting * left,
+        "condition": one_condition,
+        "condition in a sitting": one_condition * people.sitting,
+        "glasses": _both_in_glasses(probes, known),
+        "unseen": probes.unseen[:, None] * (known.unseen * left),
+        "unaligned": probes.unaligned[:, None] * left,
     }
+
+
+def _both_in_glasses(probes: Faces, known: Faces) -> np.ndarray:
+    return ramp(np.minimum(probes.glasses[:, None], known.glasses), *_GLASSES_RANGE)
 
 
 def distances(probes: Faces, people: People) -> np.ndarray:
@@ -94,7 +124,8 @@ def weighted(given: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndar
 
 def threshold(rate: float, people: int) -> float:
     """The distance within which `rate` of strangers come to the nearest of so many people."""
-    return math.exp(-SPREAD * np.polyval(constants()["tail"], normal_surprise(rate, people)))
+    normal = max(normal_surprise(rate, people), _LEAST_SURPRISE)
+    return math.exp(-SPREAD * np.polyval(constants()["tail"], normal))
 
 
 def normal_surprise(rate: float, people: int) -> float:

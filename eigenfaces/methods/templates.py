@@ -17,26 +17,27 @@ _ROWS_AT_ONCE = 2048
 
 
 def templates_of(
-    vectors: np.ndarray, counts: np.ndarray, space: Subspace
+    vectors: np.ndarray, labels: np.ndarray, weights: np.ndarray, space: Subspace
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each person's template (N, length), laid out as a photo's vector is, and two mean cosines
-    (N, 2): among their own photos (agreement), and with the other people (kinship).
+    (N, 2): among their own shots (agreement), and with the other people (kinship).
 
-    `vectors` (n, length) are sorted by person, `counts` (N,) are each one's photos, and `space` is
-    the PCA of the vectors' first d columns. A template is (I + S)⁻¹ times the person's mean, where
-    the scatter S holds what the gallery's photos vary in and what its people share.
+    `vectors` (n, length) are sorted by `labels` (n,), each shot's `weights` (n,) add up to 1, and
+    `space` is the PCA of the vectors' first d columns. A template is (I + S)⁻¹ times the person's
+    mean, where the scatter S holds what the gallery's photos vary in and what its people share.
     """
     d, n = len(space.mean), len(vectors)
-    templates = _means(vectors, counts)
+    templates = _means(vectors, labels, weights)
     means = templates[:, :d]
     squares = np.vecdot(means, means)
-    agreement = (counts * squares - 1) / np.maximum(counts - 1, 1) * (counts > 1)
+    shots = np.rint(np.bincount(labels, weights))
+    agreement = np.where(shots > 1, (shots * squares - 1) / np.maximum(shots - 1, 1), 1)
 
     # S lies in the span of the gallery's eigenfaces and its mean, so it is solved there.
     rest = space.mean - (space.components @ space.mean) @ space.components
     basis = np.vstack([space.components, unit(rest[None]) * (rest @ rest > 1e-8)])
     photos = np.vstack([block[:, :d] @ basis.T for block in _blocks(vectors)])
-    deviations = photos - np.repeat(means @ basis.T, counts, axis=0)
+    deviations = (photos - (means @ basis.T)[labels]) * np.sqrt(weights)[:, None]
     means /= np.sqrt(np.maximum(squares, 1e-20))[:, None]
     kinship = (means @ means.sum(axis=0) - 1) / max(len(means) - 1, 1)
     people = means @ basis.T
@@ -52,7 +53,7 @@ def people_of(faces: Faces, traits: np.ndarray, counts: np.ndarray) -> People:
     """What the model of strangers needs to know of the templates."""
     (agreement, kinship), others = traits.T, len(counts) - 1
     sitting = np.where(
-        counts > 1, sitting_of_several(agreement), sitting_of_one(faces, kinship, others)
+        counts > 1, sitting_of_several(faces, agreement), sitting_of_one(faces, kinship, others)
     )
     believed = kinship * others / (others + _DOUBT_OF_KINSHIP)
     # What (I + S)⁻¹ leaves of a direction that all the people share to this degree.
@@ -65,14 +66,14 @@ def _discount(photos: int) -> float:
     return DISCOUNT * min(_FULL_DISCOUNT_UP_TO / photos, 1)
 
 
-def _means(vectors: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    labels = np.repeat(np.arange(len(counts)), counts)
-    sums = np.zeros((len(counts), vectors.shape[1]), np.float32)
-    for block, owners in zip(_blocks(vectors), _blocks(labels), strict=True):
+def _means(vectors: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    means = np.zeros((labels[-1] + 1, vectors.shape[1]), np.float32)
+    shares = weights / np.bincount(labels, weights)[labels]
+    for block, owners, share in zip(*map(_blocks, (vectors, labels, shares)), strict=True):
         people, starts = np.unique(owners.astype(np.intp), return_index=True)
-        sums[people] += np.add.reduceat(block, starts)
-    sums /= counts[:, None]
-    return sums
+        block *= share[:, None]
+        means[people] += np.add.reduceat(block, starts)
+    return means
 
 
 def _blocks(rows: np.ndarray) -> Iterator[np.ndarray]:

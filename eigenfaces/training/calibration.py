@@ -9,7 +9,7 @@ from eigenfaces.records import Estimate, Suspect
 from eigenfaces.system.parallel import Progress
 from eigenfaces.training.expectations import expect
 from eigenfaces.training.gallery import Gallery
-from eigenfaces.training.holdout import cross_validate, shots_of
+from eigenfaces.training.holdout import cross_validate
 from eigenfaces.training.suspects import misnamed, odd_ones, outlying, too_alike, twins_in
 
 
@@ -24,7 +24,7 @@ def calibrate(
     matcher: Matcher, gallery: Gallery, vectors: np.ndarray, rate: float, progress: Progress
 ) -> Calibration:
     """`rate` is the share of strangers' photos that may get a name."""
-    shots = shots_of(matcher, vectors)
+    shots = matcher.shots_among(vectors)
     trials = cross_validate(matcher, vectors, shots, progress)
     labels, people = gallery.labels, len(gallery.people)
 

@@ -32,29 +32,13 @@ class Trials(NamedTuple):
         return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
 
 
-def shots_of(matcher: Matcher, vectors: np.ndarray) -> np.ndarray:
-    """(n,) which of its person's shots each photo is, from 0. Edited copies and the frames of a
-    burst are one shot, and are held out together, or each would vouch for the other."""
-    shots = np.zeros(len(vectors), np.intp)
-    for person in np.flatnonzero(matcher.counts > 1):
-        rows = slice(*matcher.bounds[person : person + 2])
-        own = vectors[rows]
-        firsts = np.arange(len(own))
-        for start in range(0, len(own), _PROBES_AT_ONCE):
-            end = start + _PROBES_AT_ONCE
-            copies = matcher.copies(own[start:end], own[:end])
-            for photo, copy in zip(*np.nonzero(np.tril(copies, start - 1)), strict=True):
-                low, high = sorted((firsts[start + photo], firsts[copy]))
-                if low != high:
-                    firsts[firsts == high] = low
-        shots[rows] = np.unique(firsts, return_inverse=True)[1]
-    return shots
-
-
 def cross_validate(
     matcher: Matcher, vectors: np.ndarray, shots: np.ndarray, progress: Progress
 ) -> Trials:
-    """Try each photo once as a stranger's, and once as a known person's if it has companions."""
+    """Try each photo once as a stranger's, and once as a known person's if it has companions.
+
+    A shot's photos are held out together, or each would vouch for the other.
+    """
     parts: list[Trials] = []
     for number, (kept, held) in enumerate(_folds(matcher, shots)):
         progress("Setting the threshold", number, FOLDS)
@@ -82,15 +66,15 @@ def _try(
     is_own = labels[photos] == labels[held, None]
     own, others = np.where(is_own, remoteness, np.inf), np.where(is_own, np.inf, remoteness)
     own = own.min(axis=1)
-    known = np.bincount(labels[kept], minlength=len(matcher.counts))[labels[held]]
+    is_stranger = ~np.isin(labels[held], labels[kept])
     if whole:
-        own = matcher.with_all_photos(own, labels[held], np.maximum(known, 1))
+        own = matcher.with_all_photos(own, labels[held], kept)
     other_photo = photos[np.arange(len(held)), others.argmin(axis=1)]
 
     paired = _thinned(held, _PAIRED)
     different = labels[paired][:, None] < labels[paired]
     pairs = paired[np.argwhere(different)], fold.between(vectors[paired])[different]
-    return Trials(held, known == 0, own, others.min(axis=1), other_photo, ranking.barred, *pairs)
+    return Trials(held, is_stranger, own, others.min(axis=1), other_photo, ranking.barred, *pairs)
 
 
 def _thinned(rows: np.ndarray, most: int) -> np.ndarray:
