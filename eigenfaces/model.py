@@ -107,7 +107,10 @@ class Model:
         if state.settings.detect:  # even for one image, since the detector has threads
             work = one_blas_thread(work)
         return (
-            faces for run in runs(images) for done in in_batches(work, run, BATCH) for faces in done
+            faces
+            for run in runs(images)
+            for done in in_batches(work, run, BATCH, pure=True)
+            for faces in done
         )
 
     def verify(

@@ -35,7 +35,7 @@ RATES = (0.3, 0.1, 0.03, 0.01, 0.003)
 MEAN_CUES = ("constant", "typicality", "minority", "undiscounted setting", "kinship")
 SPREAD_CUES = ("constant", "typicality", "setting", "undiscounted setting")
 # Real photos show too little of these cues, so each is fitted on made-up conditions of its own.
-MADE_UP = {
+MADE_UP: dict[tuple[str, ...], dict] = {
     ("condition", "condition in a sitting"): {
         spoiler: chance
         for spoiler, chance in spoiling.CHANCES.items()

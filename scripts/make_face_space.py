@@ -22,7 +22,14 @@ from eigenfaces.faces.framing import FACE_SIZE, HEAD_REACH, HEAD_SIZE, Framing
 from eigenfaces.linalg import eigh
 from eigenfaces.methods import face_space, strangers
 from eigenfaces.methods.face_space import FaceSpace, unit
-from eigenfaces.methods.features import OUTLINE_GRID, PARTS, TEXTURE_GRID, Features, grain
+from eigenfaces.methods.features import (
+    OUTLINE_GRID,
+    PARTS,
+    TEXTURE_GRID,
+    Features,
+    Measures,
+    measure,
+)
 from eigenfaces.pca.principal import principal_components
 from eigenfaces.sources.listing import find_photos
 from eigenfaces.system.parallel import in_batches
@@ -40,20 +47,6 @@ HELD_OUT = 4  # one person in so many, to fit the model of strangers on
 STUDIO_PHOTOS = 5
 GRIDS = {"texture": (TEXTURE_GRID, FACE_SIZE), "outline": (OUTLINE_GRID, HEAD_SIZE)}
 EYES_TOP, EYES_BOTTOM, EYES_SIDE = -0.55, 0.18, 0.85  # in face units
-
-
-class Measured:
-    """The features of some crops (n, height, width)."""
-
-    def __init__(self, crops: np.ndarray) -> None:
-        self.spectra = np.vstack(list(in_batches(grain, crops, 64)))
-        self.parts = {
-            name: Features(*map(np.vstack, zip(*in_batches(part, crops, 64), strict=True)))
-            for name, part in PARTS.items()
-        }
-
-    def vectors(self, space: FaceSpace) -> np.ndarray:
-        return space.vectors_of(self.parts, self.spectra)
 
 
 def main() -> None:
@@ -104,10 +97,14 @@ def read(folder: Path, most_each: int | None = None, detect: bool = True) -> Gal
     return Gallery(names, examples, np.stack(crops))
 
 
+def measured(crops: np.ndarray) -> Measures:
+    return Measures.joined(list(in_batches(measure, crops, 64)))
+
+
 def learn_space(crops: np.ndarray, labels: np.ndarray, random: np.random.Generator) -> FaceSpace:
     labels = np.unique(labels, return_inverse=True)[1]
     rows = random.integers(len(crops), size=(CONDITIONS, PHOTOS_A_CONDITION))
-    clean, spoiled = Measured(crops), Measured(spoiling.each_alike(crops, rows, random))
+    clean, spoiled = measured(crops), measured(spoiling.each_alike(crops, rows, random))
     arrays = grain_map(clean.spectra)
     for name in PARTS:
         learned = part_map(clean.parts[name], labels, spoiled.parts[name], rows, name)
@@ -118,7 +115,8 @@ def learn_space(crops: np.ndarray, labels: np.ndarray, random: np.random.Generat
     arrays["glasses"] = np.zeros(sum(COMPONENTS.values()), np.float32)  # until it is known
     space = FaceSpace(arrays)
     photos, conditions = (
-        each.vectors(space)[:, : space.dimensions].astype(np.float32) for each in (clean, spoiled)
+        space.vectors_of(each)[:, : space.dimensions].astype(np.float32)
+        for each in (clean, spoiled)
     )
     arrays |= common_traits(photos, labels)
     shifts = conditions.reshape(*rows.shape, -1).mean(axis=1)

@@ -40,9 +40,9 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 @pytest.fixture(scope="module")
-def faces(shared, tmp_path_factory):
+def faces(orl_folder, tmp_path_factory):
     """A few of ORL's people. new.jpg and other.jpg are further photos of ada."""
-    folder, orl = tmp_path_factory.mktemp("faces"), shared / "data/orl"
+    folder, orl = tmp_path_factory.mktemp("faces"), orl_folder
     for number, name in enumerate(PEOPLE, 1):
         (folder / "faces" / name).mkdir(parents=True)
         for photo in range(1, 6):

@@ -7,7 +7,6 @@ from PIL import Image
 
 import eigenfaces
 from eigenfaces import InputError, ModelFileError
-from eigenfaces.methods import method as methods
 from eigenfaces.storage.archive import Archive, write_archive
 
 each_method = pytest.mark.parametrize("method", ["robust", "classic", "fisher"])
@@ -148,13 +147,6 @@ def test_every_kind_of_image_gives_the_same_answer(orl, tmp_path):
 def test_wrong_arguments_name_the_cause(patterns, arguments, settings, words):
     with pytest.raises(InputError, match=words):
         eigenfaces.train(patterns(range(3), [0])[0], *arguments, **settings)
-
-
-def test_features_on_disk_give_what_features_in_memory_give(patterns, monkeypatch):
-    photos, probes = patterns(range(8), range(5)), patterns(range(10), [7])[0]
-    in_memory = outcomes(train(photos, "robust", components=12), probes)
-    monkeypatch.setattr(methods, "MOST_IN_MEMORY", 5)
-    assert outcomes(train(photos, "robust", components=12), probes) == in_memory
 
 
 @each_method

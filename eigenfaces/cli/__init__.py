@@ -32,6 +32,8 @@ COMMANDS = {
     "math": "eigenvalues, SVD, pseudo-inverse and PCA of your own matrices",
 }
 
+_FORKING = {"train", "add", "identify", "evaluate", "group"}  # they go through many photos
+
 DONE, FAILED = 0, 1  # argparse gives 2 for wrong usage
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
@@ -57,6 +59,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # any name on any terminal
+    if _FORKING.intersection(sys.argv[1:2]):
+        from eigenfaces.system.parallel import allow_forking
+
+        allow_forking()
     status = _run(sys.argv[1:])
     if status != DONE:
         _drop_unwritable_output()

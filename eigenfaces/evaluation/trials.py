@@ -73,7 +73,9 @@ class Crops:
         self.has_face = np.zeros(len(images), bool)
         self._learnable: dict[int, tuple[str, bytes]] = {}
         groups: dict[int, Group] = {}
-        batches = in_batches(partial(cut, framing=framing, every_face=True), images, BATCH)
+        batches = in_batches(
+            partial(cut, framing=framing, every_face=True), images, BATCH, pure=True
+        )
         for row, found in enumerate(chain.from_iterable(batches)):
             progress("Reading photos", row + 1, len(images))
             if isinstance(found, UnreadableImageError):

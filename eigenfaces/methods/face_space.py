@@ -14,7 +14,7 @@ import numpy as np
 
 from eigenfaces.faces.filters import resampled
 from eigenfaces.faces.framing import FACE_SIZE, HEAD_REACH, HEAD_SIZE, Framing
-from eigenfaces.methods.features import MARGINS, PARTS, Features, grain
+from eigenfaces.methods.features import MARGINS, PARTS, Measures, measure
 
 SPACE_FILE = os.path.join(os.path.dirname(__file__), "face_space.npz")
 # Features and maps are rounded to small whole numbers, whose sums of products are exact. So a
@@ -42,12 +42,10 @@ class FaceSpace:
 
     def vectors(self, heads: np.ndarray, aligned: bool = True) -> np.ndarray:
         """Float16 rows of identity, grain, glasses, unseen and unaligned, for heads."""
-        parts = {name: part(heads) for name, part in PARTS.items()}
-        return self.vectors_of(parts, grain(heads), aligned)
+        return self.vectors_of(measure(heads), aligned)
 
-    def vectors_of(
-        self, parts: dict[str, Features], spectra: np.ndarray, aligned: bool = True
-    ) -> np.ndarray:
+    def vectors_of(self, measures: Measures, aligned: bool = True) -> np.ndarray:
+        parts, spectra = measures
         pieces, shares = [], []
         for name, features in parts.items():
             steps = np.rint(features.centred(self.arrays[f"{name}_mean"]) / FEATURE_STEP)

@@ -4,7 +4,7 @@ Both hardly change with small shifts or with light. Each is a stack of maps, wit
 each kind of edge and each cell of a grid. Every filter is separable, so all is matrix products.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ import numpy as np
 from eigenfaces.faces.filters import gaussian_matrix, local_contrast
 from eigenfaces.faces.framing import FACE_SIZE, HEAD_SIZE
 
+PARTS = "texture", "outline"
 # The scales and grids were chosen on pairs of LFW people that the space had not learned from.
 WAVELENGTHS = (3.8, 5.4, 7.6, 10.7)  # in pixels
 ORIENTATIONS = 8  # of texture, over half a turn
@@ -40,51 +41,42 @@ class Features(NamedTuple):
         return offsets.reshape(len(offsets), -1)
 
 
-def texture(heads: np.ndarray) -> Features:
-    """Gabor magnitudes of the face in the middle of crops (n, *HEAD_SIZE[::-1])."""
-    kinds = np.arange(len(WAVELENGTHS) * ORIENTATIONS).reshape(-1, ORIENTATIONS)
-    mirrored = kinds[:, -np.arange(ORIENTATIONS)].ravel()
-    return _folded(_gabor_energies, _faces_of(heads), mirrored, _QUIET_TEXTURE)
+class Measures(NamedTuple):
+    """All that is measured in n crops."""
+
+    parts: dict[str, Features]  # by the names in PARTS
+    spectra: np.ndarray  # (n, bands) tells less of the person than of the camera's blur and noise
+
+    @classmethod
+    def joined(cls, batches: Sequence["Measures"]) -> "Measures":
+        parts = {
+            name: Features(*map(np.vstack, zip(*(b.parts[name] for b in batches), strict=True)))
+            for name in PARTS
+        }
+        return cls(parts, np.vstack([batch.spectra for batch in batches]))
 
 
-def outline(heads: np.ndarray) -> Features:
-    """Histograms of gradients of the whole crop, which takes in the hair, the ears and the jaw."""
+def measure(heads: np.ndarray) -> Measures:
+    """Of crops (n, *HEAD_SIZE[::-1]), in which 0 means "not seen"."""
+    return Measures.joined([_measure(heads[i : i + _BATCH]) for i in range(0, len(heads), _BATCH)])
+
+
+def _measure(heads: np.ndarray) -> Measures:
+    """The texture is the Gabor magnitudes of the face. The outline is the histograms of gradients
+    of the whole crop, which takes in the hair, the ears and the jaw."""
+    heads, (left, top) = heads.astype(np.float32), MARGINS
+    faces = heads[:, top:-top, left:-left]
+    contrast = local_contrast(faces, *_TEXTURE_SIGMAS)
+    gabor = np.hstack([_gabor_magnitudes(contrast, wavelength) for wavelength in WAVELENGTHS])
+    kinds = np.arange(gabor.shape[1]).reshape(-1, ORIENTATIONS)
+    texture = _folded(gabor, faces, kinds[:, -np.arange(ORIENTATIONS)].ravel(), _QUIET_TEXTURE)
     mirrored = DIRECTIONS // 2 - np.arange(DIRECTIONS)
-    return _folded(_gradient_energies, heads, mirrored, _QUIET_OUTLINE)
+    outline = _folded(_gradient_energies(heads), heads, mirrored, _QUIET_OUTLINE)
+    return Measures(dict(zip(PARTS, (texture, outline), strict=True)), _spectra(contrast))
 
 
-PARTS = {"texture": texture, "outline": outline}
-
-
-def grain(heads: np.ndarray) -> np.ndarray:
-    """(n, bands) the logarithm of the face's power spectrum. It tells less of the person than of
-    the camera: its blur, its noise and its compression."""
-    faces = _faces_of(heads).astype(np.float32)
-    height, width = faces.shape[1:]
-    window = np.sqrt(np.outer(np.hanning(height), np.hanning(width)), dtype=np.float32)
-    power = np.abs(np.fft.rfft2(local_contrast(faces, *_TEXTURE_SIGMAS) * window)) ** 2
-    half = height // 2
-    power = power[:, :half] + power[:, : half - 1 : -1]  # as the mirror image would have it
-    down, across = (
-        gaussian_matrix(_BANDS, length, half / _BANDS / 2) for length in power.shape[1:]
-    )
-    return np.log(down @ power @ across.T + 1e-3).reshape(len(faces), -1)
-
-
-def _faces_of(heads: np.ndarray) -> np.ndarray:
-    left, top = MARGINS
-    return heads[:, top:-top, left:-left]
-
-
-def _folded(
-    energies: Callable[[np.ndarray], np.ndarray],
-    crops: np.ndarray,
-    mirrored: np.ndarray,
-    quiet: float,
-) -> Features:
+def _folded(maps: np.ndarray, crops: np.ndarray, mirrored: np.ndarray, quiet: float) -> Features:
     """Each kind's share of its cell's energy. `mirrored` says which kind a mirror turns it into."""
-    starts = range(0, len(crops), _BATCH)
-    maps = np.concatenate([energies(crops[i : i + _BATCH].astype(np.float32)) for i in starts])
     inside = _pooled((crops > 0).astype(np.float32), maps.shape[2:], 1)[:, None]
     seen = np.clip(2 * inside - 1, 0, 1)  # a cell across the photo's edge tells nothing
     # A lens or a sensor favours some kinds of edge all over the picture. Even that out.
@@ -96,15 +88,20 @@ def _folded(
     half = maps.shape[3] // 2
     left, right = np.s_[..., :half], np.s_[..., : half - 1 : -1]
     sides = seen[left] + seen[right]
-    values = (maps[left] + maps[:, mirrored][right]) / (sides + 1e-6)
+    values = (maps[left] + maps[right][:, mirrored]) / (sides + 1e-6)
     n, kinds = maps.shape[:2]
     return Features(values.reshape(n, kinds, -1), np.minimum(sides, 1).reshape(n, 1, -1))
 
 
-def _gabor_energies(faces: np.ndarray) -> np.ndarray:
-    """(n, wavelengths × orientations, *TEXTURE_GRID)"""
-    contrast = local_contrast(faces, *_TEXTURE_SIGMAS)
-    return np.hstack([_gabor_magnitudes(contrast, wavelength) for wavelength in WAVELENGTHS])
+def _spectra(contrast: np.ndarray) -> np.ndarray:
+    """(n, bands) the logarithm of each face's power spectrum."""
+    height, width = contrast.shape[1:]
+    window = np.sqrt(np.outer(np.hanning(height), np.hanning(width)), dtype=np.float32)
+    waves = np.fft.rfft2(contrast * window)
+    power, half = waves.real**2 + waves.imag**2, height // 2
+    power = power[:, :half] + power[:, : half - 1 : -1]  # as the mirror image would have it
+    down, across = (gaussian_matrix(_BANDS, n, half / _BANDS / 2) for n in power.shape[1:])
+    return np.log(down @ power @ across.T + 1e-3).reshape(len(contrast), -1)
 
 
 def _gabor_magnitudes(contrast: np.ndarray, wavelength: float) -> np.ndarray:

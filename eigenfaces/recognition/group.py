@@ -91,7 +91,7 @@ def group(
     found: list[Found] = []
     photos: list[int] = []  # of each face
     read = 0
-    for number, faces in enumerate(chain.from_iterable(in_batches(work, images, BATCH))):
+    for number, faces in enumerate(chain.from_iterable(in_batches(work, images, BATCH, pure=True))):
         progress("Finding faces", number + 1, len(images))
         if isinstance(faces, UnreadableImageError):
             skipped.append(Skipped(faces.image, faces.reason))

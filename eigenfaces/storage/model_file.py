@@ -79,7 +79,11 @@ def _parse(archive: Archive) -> State:
     kind = method.matcher
     arrays = dict.fromkeys(kind.ARRAYS) | {n: archive[n] for n in kind.ARRAYS if n in archive}
     matcher = kind(space, gallery.labels, **arrays)
-    if len(space.scores) != len(names):
+    if (len(space.scores), *space.components.shape) != (
+        len(names),
+        len(space.variances),
+        len(space.mean),
+    ):
         raise _inconsistent(archive.path)
     # Arrays whose shapes disagree fail here, rather than in the middle of a user's batch.
     blank = np.zeros((1, *(settings.size or ())[::-1]), np.uint8)

@@ -1,12 +1,13 @@
 """Run batches of per-image work on all cores, in order and in bounded memory."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ContextDecorator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union, cast
 
 if TYPE_CHECKING:
     import numpy as np
@@ -18,41 +19,69 @@ Result = TypeVar("Result")
 Progress: TypeAlias = Callable[[str, int, int], None]
 
 MOST_WORKERS = 8  # beyond this the interpreter lock is the limit
+_WORTH_FORKING = 8  # items
+
+_may_fork = False
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
     """The `Progress` that shows nothing."""
 
 
-def in_batches(work: Callable[[Items], Result], items: Items, batch_size: int) -> Iterator[Result]:
-    """Yield `work` of each successive slice of `items`. Threads suit it: NumPy, Pillow and OpenCV
-    let go of the interpreter lock, and nothing is copied between processes."""
+def allow_forking() -> None:
+    """For a program that owns its process and has no threads of its own, before it loads OpenCV.
+
+    Finding faces is many small NumPy calls, between which two threads only wait for each other.
+    Two processes take half the time.
+    """
+    global _may_fork
+    if sys.platform == "linux":  # elsewhere there is no fork, or the system's libraries forbid it
+        os.environ["OPENCV_FOR_THREADS_NUM"] = "1"  # its pool of threads would not survive one
+        _may_fork = True
+
+
+def in_batches(
+    work: Callable[[Items], Result], items: Items, batch_size: int, *, pure: bool = False
+) -> Iterator[Result]:
+    """Yield `work` of each successive slice of `items`. Work that is `pure` changes nothing and
+    gives what can be pickled, so it may be done in other processes and not only in threads."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(cores or 1, MOST_WORKERS, len(items))
-    batch_size = max(min(batch_size, len(items) // max(workers, 1)), 1)
-    batches: Iterator[Any] = (
-        items[start : start + batch_size] for start in range(0, len(items), batch_size)
-    )
     if workers <= 1:
-        yield from map(work, batches)
+        yield from map(work, _slices(items, batch_size, 1))
         return
+    # Held from the first batch to the last. BLAS rounds by its number of threads, so a limit that
+    # came and went with the workers would make the caller's results depend on their timing.
+    with one_blas_thread:
+        if pure and _may_fork and len(items) >= _WORTH_FORKING:
+            from eigenfaces.system.forking import forked
 
+            yield work(cast(Items, items[:1]))  # what this loads, the workers need not
+            yield from forked(work, _slices(items[1:], batch_size, workers), workers)
+        else:
+            yield from _in_threads(work, _slices(items, batch_size, workers), workers)
+
+
+def _slices(items: Any, longest: int, workers: int) -> list:
+    """Of one length, and as many for each worker."""
+    count = min(workers * -(-len(items) // (longest * workers)), len(items))
+    return [items[len(items) * i // count : len(items) * (i + 1) // count] for i in range(count)]
+
+
+def _in_threads(work: Callable[[Any], Result], batches: list, workers: int) -> Iterator[Result]:
     from concurrent.futures import Future, ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(workers)
     pending: deque[Future[Result]] = deque()
-    # Held from the first batch to the last. BLAS rounds by its number of threads, so a limit that
-    # came and went with the workers would make the caller's results depend on their timing.
-    with one_blas_thread:
-        try:
-            for batch in batches:
-                pending.append(pool.submit(work, batch))
-                if len(pending) > 2 * workers:
-                    yield pending.popleft().result()
-            while pending:
+    try:
+        for batch in batches:
+            pending.append(pool.submit(work, batch))
+            if len(pending) > 2 * workers:
                 yield pending.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 class _OneBlasThread(ContextDecorator):

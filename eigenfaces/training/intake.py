@@ -194,7 +194,7 @@ def read_gallery(
             usable.append(outcome)
 
     work = partial(cut, framing=framing, every_face=True, min_face=min_face)
-    batches = in_batches(work, [photo.image for photo in photos], BATCH)
+    batches = in_batches(work, [photo.image for photo in photos], BATCH, pure=True)
     groups: dict[int, Group] = {}
     for at, found in enumerate(chain.from_iterable(batches)):
         progress("Reading photos", at + 1, len(photos))

@@ -67,8 +67,8 @@ def test_a_given_split_scores_as_train_and_identify_do(people, method):
     assert (result.photos, len(result.skipped)) == (22, 3)
 
 
-def test_a_protocol_scores_as_train_and_identify_do(shared):
-    lists = [shared / f"protocols/orl-open/{name}.csv" for name in ("train", "test", "strangers")]
+def test_a_protocol_scores_as_train_and_identify_do(protocol_list):
+    lists = [protocol_list("orl-open", name) for name in ("train", "test", "strangers")]
     assert_as_train_and_identify(*lists)
 
 
@@ -169,9 +169,9 @@ def test_a_person_who_could_not_be_enrolled_is_missed(people):
     assert any("no usable training photo: 4" in note for note in result.notes)
 
 
-def test_a_photo_without_a_face_counts_and_gets_no_name(shared, tmp_path):
+def test_a_photo_without_a_face_counts_and_gets_no_name(orl_folder, tmp_path):
     for name in "s1", "s2":
-        shutil.copytree(shared / "data/orl" / name, tmp_path / name, copy_function=shutil.copyfile)
+        shutil.copytree(orl_folder / name, tmp_path / name, copy_function=shutil.copyfile)
         (tmp_path / name).chmod(0o700)
     Image.linear_gradient("L").save(tmp_path / "s1/wall.png")
     result = evaluate(tmp_path)

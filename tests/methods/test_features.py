@@ -41,11 +41,11 @@ def test_separable_filters_equal_plain_gabor_filters(seed, wavelength):
         assert np.allclose(pooled[kind], expected, atol=1e-5)
 
 
-@given(seeds, st.sampled_from(list(features.PARTS.values())), st.integers(0, 30))
+@given(seeds, st.sampled_from(features.PARTS), st.integers(0, 30))
 def test_a_mirror_image_has_the_same_features(seed, part, hidden):
     crops = textures(seed)
     crops[..., :hidden] = 0
-    plain, mirrored = (part(each) for each in (crops, crops[..., ::-1]))
+    plain, mirrored = (features.measure(each).parts[part] for each in (crops, crops[..., ::-1]))
     assert np.allclose(
         plain.centred(0 * plain.values), mirrored.centred(0 * plain.values), atol=2e-3
     )

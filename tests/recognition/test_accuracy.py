@@ -21,12 +21,12 @@ def rank1(faces, names):
     ("name", "least_rank1", "least_named"),
     [
         ("orl-5", 0.985, None),
-        ("orl-1", 0.86, None),
+        ("orl-1", 0.97, None),
         ("yaleb-light", 0.98, None),
         ("orl-open", 0.98, 0.88),
         ("orl-household", 0.98, 0.85),
         ("faces96-approach", 0.985, 0.88),
-        ("lfw-photos", 0.85, 0.5),
+        ("lfw-test-photos", 0.96, 0.78),
     ],
 )
 def test_the_default_method(protocol, name, least_rank1, least_named):

@@ -92,3 +92,39 @@ def test_a_stream_that_reuses_its_buffer_is_answered_frame_by_frame(patterns):
     given.clear()
     answered = [(faces[0].name, len(given)) for faces in model.identify_many(frames())]
     assert answered == [("p0", 1), ("p1", 2), ("p2", 3), ("p3", 4)]
+
+
+def in_heavy_glasses(model, image):
+    x, y, width, _ = model.identify(image)[0].box
+    image, unit = image.copy(), width / 2
+    for side in -1, 1:
+        corners = np.array([[side * 0.08, -0.38], [side * 0.66, 0.02]]) * unit + (
+            x + unit,
+            y + unit,
+        )
+        cv2.rectangle(image, *map(tuple, corners.round().astype(int).tolist()), 15, 3)
+    return image
+
+
+def test_the_glasses_are_not_the_person(orl):
+    plain = eigenfaces.train(*orl([3]))
+    wearing = [in_heavy_glasses(plain, image) for image in read(orl([5], range(1, 11))[0])]
+    others = [in_heavy_glasses(plain, image) for image in read(orl(range(11, 41), [6, 7])[0])]
+    model = eigenfaces.train(wearing[:5], name="s5")
+    assert share_named(model, wearing[5:]) >= 0.8
+    assert share_named(model, others) <= 0.02
+
+
+def test_a_second_person_costs_the_first_no_names_and_lets_no_one_in(protocol):
+    (paths, names), (new, truth) = (protocol("lfw-test-photos", p) for p in ("train", "test"))
+    strangers = protocol("lfw-test-photos", "strangers")[0][:100]
+    alone, together, let_in = [], [], []
+    for start in range(0, 56, 7):
+        own = [path for path, name in zip(new, truth, strict=True) if name == names[start]]
+        model = eigenfaces.train(paths[start : start + 7], name=names[start])
+        alone.append(share_named(model, own))
+        model.add(paths[-1 - start], name=names[-1 - start])
+        together.append(share_named(model, own))
+        let_in.append(share_named(model, strangers))
+    assert np.mean(together) >= max(np.mean(alone) - 0.05, 0.85)
+    assert np.mean(let_in) <= 0.025

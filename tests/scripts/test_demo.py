@@ -31,9 +31,9 @@ def test_only_the_first_face_of_a_photo_is_scored(demo):
     assert "1 named rightly, 1 wrongly, 2 not named" in summary
 
 
-def test_the_demo_runs_on_a_few_people(demo, shared, tmp_path, capfd):
+def test_the_demo_runs_on_a_few_people(demo, orl_folder, tmp_path, capfd):
     for person in "s1", "s2", "s3", "s4":
-        shutil.copytree(shared / "data/orl" / person, tmp_path / "orl" / person)
+        shutil.copytree(orl_folder / person, tmp_path / "orl" / person)
     program = Path(sysconfig.get_path("scripts"), "eigenfaces")
     demo.demonstrate(program, tmp_path / "orl", tmp_path / "output")
     printed = capfd.readouterr().out

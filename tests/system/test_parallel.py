@@ -1,9 +1,13 @@
+import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eigenfaces import EigenfacesError
+from eigenfaces.system import parallel
 from eigenfaces.system.parallel import in_batches, one_blas_thread
 
 
@@ -48,3 +52,34 @@ def test_another_thread_than_the_one_that_set_the_limit_can_lift_it(blas_threads
             other.submit(one_blas_thread.__exit__).result()
             assert blas_threads() == 1
         assert blas_threads() == 2
+
+
+@pytest.fixture
+def forking(monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("only Linux forks")
+    monkeypatch.setattr(parallel, "_may_fork", True)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2})
+
+
+def test_pure_work_runs_in_other_processes_and_comes_back_in_order(forking):
+    def work(batch):
+        return os.getpid(), batch
+
+    pids, batches = zip(*parallel.in_batches(work, list(range(100)), 7, pure=True), strict=True)
+    assert [item for batch in batches for item in batch] == list(range(100))
+    assert len(set(pids)) == 4
+    assert {pid for pid, _ in parallel.in_batches(work, list(range(100)), 7)} == {os.getpid()}
+
+
+@pytest.mark.parametrize(
+    ("fail", "error"), [(lambda: 1 / 0, ZeroDivisionError), (lambda: os._exit(1), EigenfacesError)]
+)
+def test_a_failing_worker_is_reported_and_none_is_left(forking, fail, error):
+    def work(batch):
+        return fail() if 50 in batch else os.getpid()
+
+    pids = set()
+    with pytest.raises(error):
+        pids.update(parallel.in_batches(work, list(range(100)), 7, pure=True))
+    assert [pid for pid in pids if os.path.exists(f"/proc/{pid}")] == [os.getpid()]

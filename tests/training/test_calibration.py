@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 import eigenfaces
 from eigenfaces.methods import METHODS
@@ -78,3 +79,38 @@ def test_the_estimate_is_not_fooled_by_names_that_mean_nothing(patterns):
         Gallery(names, list(map(str, range(80))), np.stack(images)), Settings(detect=False)
     )
     assert state.estimate.accuracy < 0.3
+
+
+def test_a_photo_of_nobody_enrolled_is_reported(orl):
+    paths, names = orl([2, 3, 4])
+    model = eigenfaces.train(paths + orl([30], [8])[0], [*names, "s2"])
+    assert [(s.example, s.looks_like) for s in model.suspects] == [("s2/8.pgm", None)]
+
+
+def test_folders_that_are_no_people_are_noticed(orl):
+    paths, names = orl(range(1, 7), [1, 2, 3])
+    assert not eigenfaces.train(paths, names).estimate.incoherent
+    assert eigenfaces.train(paths, ["spring", "summer", "autumn"] * 6).estimate.incoherent
+
+
+def test_edited_copies_neither_raise_the_estimate_nor_cost_names(protocol):
+    paths, names = protocol("lfw-test-photos", "train")
+    images = [np.asarray(Image.open(path)) for path in paths[:280]]
+    chosen = [row for row in range(280) if row % 7 < 3]
+    images, names = [images[row] for row in chosen], [names[row] for row in chosen]
+    brighter = [(255 * (image / 255) ** 0.7).astype(np.uint8)[3:, 2:] for image in images]
+    plain, edited = eigenfaces.train(images, names), eigenfaces.train(images + brighter, names * 2)
+    assert edited.estimate.known_accepted == pytest.approx(plain.estimate.known_accepted, abs=0.07)
+    new = [paths[row] for row in range(280) if row % 7 in (3, 4)]
+    named = [np.mean([bool(f[0].name) for f in m.identify_many(new)]) for m in (plain, edited)]
+    assert named[1] == pytest.approx(named[0], abs=0.07)
+    assert plain.estimate.known_accepted == pytest.approx(named[0], abs=0.1)
+
+
+def test_people_with_one_photo_count_in_the_estimate(protocol):
+    paths, names = protocol("lfw-test-photos", "train")
+    rows = [row for row in range(len(paths)) if row < 140 or row % 7 == 0]
+    several = eigenfaces.train(paths[:140], names[:140]).estimate
+    mixed = eigenfaces.train([paths[row] for row in rows], [names[row] for row in rows]).estimate
+    assert mixed.known_accepted < several.known_accepted - 0.15
+    assert eigenfaces.train(paths[:8], names[:8]).estimate.known_accepted is None
