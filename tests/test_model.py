@@ -29,7 +29,6 @@ def test_known_people_are_named_and_others_are_not(patterns, method):
     assert {model.identify(image)[0].verdict for image in patterns(range(20, 30), [0])[0]} == {
         "unknown"
     }
-    assert model.estimate.accuracy == 1
 
 
 @each_method

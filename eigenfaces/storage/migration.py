@@ -1,12 +1,15 @@
-"""Bring the header of an earlier format up to date.
+"""Bring a model of an earlier release up to date.
 
-The arrays of `classic` and `fisher` have not changed. A `robust` model whose face space is not the
-built-in one is learned again from its crops as it is opened.
+The arrays of `classic` and `fisher` have not changed. A model whose face space or alignment
+is not this release's is learned again from its crops as it is opened.
 """
 
 from typing import Any
 
-from eigenfaces.faces.framing import FACE_REACH
+import numpy as np
+
+from eigenfaces.faces.framing import FACE_REACH, Framing
+from eigenfaces.training.gallery import Gallery
 
 FIRST_RELEASE = "0.1"  # stands for its alignment and its features, which had no checksums
 
@@ -27,3 +30,20 @@ def _from_format_1(header: dict[str, Any]) -> dict[str, Any]:
         "added": [None] * photos,
         "lanczos": False,
     }
+
+
+def realigned(gallery: Gallery, framing: Framing) -> Gallery:
+    """With each crop moved to where this release's alignment would have put it. Features bear the
+    difference, but pixels must lie exactly on one another."""
+    from eigenfaces.faces.patch import Pose
+    from eigenfaces.faces.portrait import portrait
+    from eigenfaces.faces.sighting import refine
+
+    standard = Pose(complex(*framing.size) / 2, complex(framing.size[0] / 2 / framing.reach))
+    crops = gallery.crops.copy()
+    for crop in crops:
+        [face] = refine(crop, [standard])
+        if face.passed:
+            moved = portrait(face.patch, face.pose, 0, framing)
+            np.copyto(crop, moved, where=moved > 0)
+    return Gallery(gallery.names, gallery.examples, crops, gallery.added)

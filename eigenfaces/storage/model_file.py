@@ -13,7 +13,7 @@ from eigenfaces.pca.principal import Subspace
 from eigenfaces.records import Estimate, Suspect
 from eigenfaces.settings import Settings
 from eigenfaces.storage.archive import Archive, write_archive
-from eigenfaces.storage.migration import upgraded
+from eigenfaces.storage.migration import realigned, upgraded
 from eigenfaces.system.files import FilePath
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.state import State, learn
@@ -70,6 +70,8 @@ def _parse(archive: Archive) -> State:
     method, made_by = METHODS[settings.method], header["made_by"]
     if made_by["face_space"] != method.space_id():
         return replace(learn(gallery, settings), alignment=made_by["alignment"])
+    if not method.features and made_by != State(settings, gallery).made_by:
+        return learn(realigned(gallery, settings.framing()), settings)
 
     space = Subspace(
         **{name: archive[name] for name in _SPACE_ARRAYS},

@@ -259,10 +259,10 @@ def test_changes_by_the_command_show_up_and_are_kept(client, team, picture):
 def test_recognition_goes_on_during_enrolments_and_none_is_lost(client, picture, monkeypatch):
     learning, go_on, learn = threading.Event(), threading.Event(), model_module.learn
 
-    def held(*arguments):
+    def held(*arguments, **keywords):
         learning.set()
         go_on.wait(30)
-        return learn(*arguments)
+        return learn(*arguments, **keywords)
 
     monkeypatch.setattr(model_module, "learn", held)
     with ThreadPoolExecutor() as pool:
