@@ -38,7 +38,8 @@ DONE, FAILED = 0, 1  # argparse gives 2 for wrong usage
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 _DESCRIPTION = """Recognise faces with eigenfaces: no GPU, no neural network, no download.
-Its built-in face space is linear, and was learned from Labeled Faces in the Wild.
+Its linear face space was learned from Labeled Faces in the Wild (Huang and
+others, 2007), which has few women, children, old people and people of colour.
 
 example:
   eigenfaces train faces/ -o team.model

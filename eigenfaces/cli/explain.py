@@ -11,7 +11,7 @@ from eigenfaces.cli.components import positive_integer
 from eigenfaces.cli.output import remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.skipped import add_skipped_option, remark_on_skipped
-from eigenfaces.cli.training import SOURCE_HELP, add_naming_options, size
+from eigenfaces.cli.training import SOURCE_HELP, add_naming_options, add_size_option
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default="png",
         help="of those files (default: png)",
     )
-    parser.add_argument(
-        "--size", type=size, metavar="WxH", help="bring every face to this size in pixels"
-    )
+    add_size_option(parser)
     parser.add_argument(
         "--detect",
         action=argparse.BooleanOptionalAction,

@@ -35,9 +35,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
         help="robust suits real photos (the default); classic is eigenfaces on pixels; "
         "fisher adds LDA to classic",
     )
-    parser.add_argument(
-        "--size", type=size, metavar="WxH", help="bring every face to this size in pixels"
-    )
+    add_size_option(parser)
     parser.add_argument(
         "--detect",
         action=argparse.BooleanOptionalAction,
@@ -45,6 +43,12 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     )
     add_false_accept_option(parser)
     add_component_options(parser)
+
+
+def add_size_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--size", type=size, metavar="WxH", help="bring every face to this size in pixels"
+    )
 
 
 def add_false_accept_option(parser: argparse.ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from eigenfaces.methods.face_space import built_in, unit
 from eigenfaces.recognition.group_linkage import link
 from eigenfaces.system.parallel import Progress, no_progress
 
-THRESHOLD = 0.14  # a cosine, for an album of up to _SMALL_ALBUM faces
+THRESHOLD = 0.13  # a cosine, for an album of up to _SMALL_ALBUM faces
 _SMALL_ALBUM = 400
 _ONE_CAMERA = 0.09  # taken off the cosine of two faces from one camera, where strangers look alike
 # The broadest traits, such as sex and age, count by half, or strangers gather by them.
