@@ -44,11 +44,11 @@ class Settings:
         for name, value in plain.items():
             object.__setattr__(self, name, value)
 
-    def choice_of_k(self) -> dict[str, Any]:
+    def choice_of_k(self, photos: int) -> dict[str, Any]:
         """Keyword arguments for `principal_components`: the user's rule, or a default count."""
         rules = {name: getattr(self, name) for name in ("components", "variance", "min_eigenvalue")}
         chosen = {name: value for name, value in rules.items() if value is not None}
-        return chosen or {"components": METHODS[self.method].components}
+        return chosen or {"components": METHODS[self.method].components(photos)}
 
     @property
     def size_is_settled(self) -> bool:

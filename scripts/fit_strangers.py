@@ -107,7 +107,7 @@ def draws(
         size = min(random.choice(sizes), len(set(labels)) * 2 // 3)
         rows = photos_of(labels, size, random.choice(PHOTOS), random)
         enrolled = np.unique(labels[rows], return_inverse=True)[1]
-        choice = {"components": ROBUST.components}
+        choice = {"components": ROBUST.components(len(rows))}
         people = RobustMatcher.fit_in(space, vectors[rows], enrolled, choice).people_in(space)
         others = random.permutation(np.flatnonzero(~np.isin(labels, labels[rows])))
         probes = space.faces(vectors[others[: max(STRANGERS, 2 * size)]])

@@ -18,7 +18,7 @@ class Method:
     name: str
     features: Callable[[np.ndarray, Framing], np.ndarray] | None  # None for the pixels themselves
     matcher: type[Matcher]
-    components: int  # the most that PCA keeps by default
+    components: Callable[[int], int]  # the most that PCA keeps by default, of so many photos
     detect: bool  # whether it looks for the face by default
     scale: str  # how to read its distances
     space_note: str  # how the eigenfaces of the pixels relate to the space that it matches in
@@ -37,9 +37,7 @@ class Method:
         if not self.features:
             return self.vectors(crops, framing)
         vectors, done = np.zeros((0, 0)), 0
-        for block in in_batches(
-            partial(self.vectors, framing=framing), crops, _CROPS_AT_ONCE, pure=True
-        ):
+        for block in in_batches(partial(self.vectors, framing=framing), crops, _CROPS_AT_ONCE):
             if not done:
                 vectors = np.empty((len(crops), block.shape[1]), block.dtype)
             vectors[done : done + len(block)] = block

@@ -137,6 +137,11 @@ def _weights(labels: np.ndarray, shots: np.ndarray) -> np.ndarray:
     return 1 / sizes[shot].astype(np.float32)
 
 
+def _components(photos: int) -> int:
+    """Thousands of photos share only their broadest directions, and the rest are slow to find."""
+    return 200 if photos <= 2000 else 50
+
+
 def pair_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """(m, n) between photos' vectors (m, length) and (n, length), with no gallery."""
     space = built_in()
@@ -147,7 +152,7 @@ ROBUST = Method(
     name="robust",
     features=face_vectors,
     matcher=RobustMatcher,
-    components=200,
+    components=_components,
     detect=True,
     size=HEAD_SIZE,
     reach=HEAD_REACH,

@@ -51,7 +51,7 @@ def cross_validate(
 def try_single_shots(matcher: Matcher, vectors: np.ndarray, shots: np.ndarray) -> Trials:
     """How people with one photo fare: everyone keeps one shot, and their others are tried."""
     kept, held = np.flatnonzero(shots == 0), np.flatnonzero(shots > 0)
-    return _try(matcher, vectors, kept, held, whole=False)
+    return _try(matcher, vectors, kept, _thinned(held, matcher.ENOUGH_TRIALS), whole=False)
 
 
 def _try(

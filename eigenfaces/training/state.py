@@ -76,7 +76,7 @@ def learn(
     if vectors is None:
         vectors = _vectors_of(gallery.crops, settings, previous, progress)
     progress("Finding the eigenfaces", 0, 0)
-    matcher = method.matcher.fit(vectors, gallery.labels, settings.choice_of_k())
+    matcher = method.matcher.fit(vectors, gallery.labels, settings.choice_of_k(len(gallery)))
     if len(matcher.space.variances) == 0 and matcher.space.total_variance > 0:
         raise InputError("no component has a variance of at least --min-eigenvalue; lower it")
     calibration = calibrate(matcher, gallery, vectors, settings.false_accept, progress)

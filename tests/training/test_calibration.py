@@ -66,8 +66,8 @@ def test_sharing_a_lossless_pca_equals_fitting_without_the_held_out(patterns, me
     vectors = METHODS[method].all_vectors(np.stack(images), settings.framing())
     kept, held = np.arange(16), np.arange(16, 24)
     fit = METHODS[method].matcher.fit
-    shared = fit(vectors, labels, settings.choice_of_k()).restricted(kept).rank(vectors[held], 1)
-    apart = fit(vectors[kept], labels[kept], settings.choice_of_k()).rank(vectors[held], 1)
+    shared = fit(vectors, labels, settings.choice_of_k(24)).restricted(kept).rank(vectors[held], 1)
+    apart = fit(vectors[kept], labels[kept], settings.choice_of_k(24)).rank(vectors[held], 1)
     assert np.array_equal(shared.photos, apart.photos)
     assert np.allclose(shared.remoteness, apart.remoteness, rtol=2e-3)
 
