@@ -100,7 +100,7 @@ def explain(
 
     The settings are `train`'s, but faces are cut out by default unless the photos are close-ups.
     """
-    k = Settings("classic", size, components=components).choice_of_k(len(photos))["components"]
+    k = Settings("classic", size, components=components).choice_of_k(MOST_PHOTOS)["components"]
     check_selectors(k, None, None)
     given, skipped = gather(source, labels, name=name, names_from=names_from)
     photos = choose_photos(given, size, detect, progress)
