@@ -32,6 +32,15 @@ def test_known_people_are_named_and_others_are_not(patterns, method):
 
 
 @each_method
+def test_people_who_differ_plainly_are_expected_to_be_told_apart(patterns, method):
+    images, names = patterns(range(8))
+    # Noisier, or the default method would take each person's three for copies of one photo.
+    noise = np.random.default_rng(0).normal(0, 25, np.shape(images))
+    photos = list((images + noise).clip(0, 255).astype(np.uint8)), names
+    assert train(photos, method).estimate.accuracy == 1
+
+
+@each_method
 @pytest.mark.parametrize("people", [2, 8])
 def test_flat_grey_and_noise_never_get_a_name(patterns, method, people):
     model = train(patterns(range(people)), method, false_accept=0.9)

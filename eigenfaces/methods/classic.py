@@ -129,7 +129,7 @@ class ClassicMatcher(Matcher):
     @property
     def _prior_share(self) -> float:
         """Before a fixed camera, 1% of strangers come within this share of the mean face's
-        contrast. Read off ORL and faces96."""
+        contrast. Chosen on the public sets."""
         return 0.52
 
     def _points(self, scores: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from eigenfaces.methods.matching import Ranking, squared_distances
 from eigenfaces.methods.method import Method
 from eigenfaces.pca.principal import principal_components
 
-FISHER_RIDGE = 0.3  # of the mean within-person variance; chosen on ORL and Yale B
+FISHER_RIDGE = 0.3  # of the mean within-person variance; chosen with the protocols in view
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Thresholds for the methods on pixels, from how near a few held-out strangers came.
 
-The constants were chosen on small galleries of ORL and faces96.
+The constants were chosen on the public sets.
 """
 
 import math
