@@ -15,6 +15,7 @@ from eigenfaces.errors import (
 if TYPE_CHECKING:
     from eigenfaces import linalg
     from eigenfaces.albums.annotation import annotate
+    from eigenfaces.albums.group import Grouping, group
     from eigenfaces.albums.sorting import sort_into
     from eigenfaces.estimators.classifier import FaceClassifier
     from eigenfaces.estimators.pca import PCA
@@ -22,11 +23,10 @@ if TYPE_CHECKING:
     from eigenfaces.evaluation.run import evaluate
     from eigenfaces.lesson.run import Lesson, explain
     from eigenfaces.model import Model, editing, load, train
-    from eigenfaces.recognition.group import Grouping, group
-    from eigenfaces.recognition.visits import Visit
     from eigenfaces.records import Candidate, Face, Verification
     from eigenfaces.storage.opencv.exchange import export_opencv, import_opencv
     from eigenfaces.training.intake import Intake
+    from eigenfaces.video.visits import Visit
 
 __all__ = [
     "PCA",
@@ -70,8 +70,8 @@ _MODULES = {
     "lesson.run": ("Lesson", "explain"),
     "model": ("Model", "editing", "load", "train"),
     "storage.opencv.exchange": ("export_opencv", "import_opencv"),
-    "recognition.group": ("Grouping", "group"),
-    "recognition.visits": ("Visit",),
+    "albums.group": ("Grouping", "group"),
+    "video.visits": ("Visit",),
     "records": ("Candidate", "Face", "Verification"),
     "training.intake": ("Intake",),
 }

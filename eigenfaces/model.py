@@ -32,9 +32,9 @@ from eigenfaces.training.state import State, learn
 if TYPE_CHECKING:
     from eigenfaces.decoding.decode import ImageInput
     from eigenfaces.faces.framing import Crop
-    from eigenfaces.recognition.watch import Visit
     from eigenfaces.records import Estimate, Face, Suspect, Verification
     from eigenfaces.training.intake import Intake, Source
+    from eigenfaces.video.watch import Visit
 
 
 class Model:
@@ -123,9 +123,9 @@ class Model:
     def watch(self, video: Any, **options: Any) -> Iterator[Visit]:
         """The visits in a video file, a camera (by its number) or a stream of frames.
 
-        The options are those of `recognition.watch.watch`.
+        The options are those of `video.watch.watch`.
         """
-        from eigenfaces.recognition.watch import watch
+        from eigenfaces.video.watch import watch
 
         check_threshold(options.get("threshold"))
         check_min_face(options.get("min_face"))
@@ -141,13 +141,13 @@ class Model:
 
     def enrolled_as(self, name: str) -> str | None:
         """The person whom a typed name means: capitals do not count, and "_" is a space."""
-        from eigenfaces.training.names import enrolled_as
+        from eigenfaces.sources.names import enrolled_as
 
         return enrolled_as(name, self.people)
 
     def photos(self, *names: str | Iterable[str]) -> list[EnrolledPhoto]:
         """The learned photos of these people, or of everyone."""
-        from eigenfaces.training.names import require_enrolled
+        from eigenfaces.sources.names import require_enrolled
 
         gallery = self.gallery
         return gallery.photos([require_enrolled(name, gallery.people) for name in texts(names)])

@@ -23,14 +23,14 @@ from eigenfaces.cli.components import non_negative, positive_integer
 from eigenfaces.cli.output import counted, print_json, print_line, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.decoding.decode import decode_colour
-from eigenfaces.decoding.video import Frame, VideoWarning
 from eigenfaces.errors import InputError
 from eigenfaces.model import Model, load
-from eigenfaces.recognition.track import InView
-from eigenfaces.recognition.visits import Visit
-from eigenfaces.recognition.watch import OnFrame
 from eigenfaces.recognition.wording import distance_text
 from eigenfaces.system.parallel import no_progress
+from eigenfaces.video.reading import Frame, VideoWarning
+from eigenfaces.video.track import InView
+from eigenfaces.video.visits import Visit
+from eigenfaces.video.watch import OnFrame
 
 _COLUMNS = [field.name for field in fields(Visit)]
 _ROW = "{:>10}  {:>10}  {:>7}  {:>8}  {}"  # fixed, since a camera's rows come one at a time
@@ -83,7 +83,7 @@ def _check_outputs(options: argparse.Namespace) -> None:
 
         check_records_path(options.csv, _COLUMNS, inputs)
     if options.annotate:
-        from eigenfaces.decoding.recording import check_video_path
+        from eigenfaces.video.recording import check_video_path
 
         check_video_path(options.annotate, inputs)
         if options.csv and os.path.realpath(options.csv) == os.path.realpath(options.annotate):
@@ -133,7 +133,7 @@ def _watch(model: Model, options: argparse.Namespace) -> None:
 @contextmanager
 def _annotating(path: str) -> Iterator[OnFrame]:
     from eigenfaces.albums.annotation import draw_faces
-    from eigenfaces.decoding.recording import recording
+    from eigenfaces.video.recording import recording
 
     def annotate(frame: Frame, faces: list[InView]) -> None:
         drawn = draw_faces(decode_colour(frame.original), [(face.box, face.name) for face in faces])

@@ -12,8 +12,8 @@ import numpy as np
 from eigenfaces.errors import InputError
 from eigenfaces.estimators.base import Estimator
 from eigenfaces.model import train
+from eigenfaces.sources.names import person_key
 from eigenfaces.sources.naming import clean_name
-from eigenfaces.training.names import person_key
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

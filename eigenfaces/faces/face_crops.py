@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from eigenfaces.decoding.decode import Picture
+from eigenfaces.faces.detection import Detection
 from eigenfaces.faces.framing import Box, Crop, Framing
 from eigenfaces.faces.patch import Patch, Pose
 from eigenfaces.faces.portrait import portrait
 from eigenfaces.faces.search import find_faces, frame_pose
-from eigenfaces.faces.sighting import Sighting
 
 
 def crop_faces(
@@ -22,7 +22,7 @@ def crop_faces(
     ]
 
 
-def crop_of(face: Sighting, picture: Picture, framing: Framing) -> Crop:
+def crop_of(face: Detection, picture: Picture, framing: Framing) -> Crop:
     return Crop(portrait(face.patch, face.pose, face.yaw, framing), box_of(face.pose, picture))
 
 

@@ -1,4 +1,4 @@
-"""What is known of faces in general, and nothing of who is who. scripts/make_prior.py makes it."""
+"""What is known of faces in general, and nothing of who is who. scripts/learn/prior.py makes it."""
 
 import os
 from functools import cache

@@ -1,4 +1,4 @@
-"""Find the faces of pictures. Each stage guesses, and every guess is aligned and tested."""
+"""Find the faces of pictures. Each stage makes proposals, which are aligned and tested."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -7,35 +7,35 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from eigenfaces.faces.detect import SCALE_STEP, Guess, scan
+from eigenfaces.faces.detection import USUAL_VOTES, Detection, examine
 from eigenfaces.faces.patch import Pose
 from eigenfaces.faces.prior import prior
-from eigenfaces.faces.sighting import USUAL_VOTES, Sighting, examine
+from eigenfaces.faces.proposals import SCALE_STEP, Proposal, scan
 
 SMALLEST_SHARE, SMALLEST_PIXELS = 1 / 40, 24  # the smallest face: of the shorter side, and at least
 _FEWEST_PIXELS = 16  # whatever is asked for
 _LONGEST_SCAN = 1500  # in faces end to end, which bounds the work on a very narrow picture
 _PANORAMA = 10  # a picture longer than this many heights would be mostly corners, once tilted
 _TILT = 30  # degrees; the cascade itself bears about half as much
-# Scores. Chosen on 228 pictures with no face, where a guess seldom got the first, never the second.
+# Scores. Chosen on 228 pictures with no face, where a proposal seldom got the first, never the second.
 _CLEAR, _SURE = 2.0, 3.0
 _SUBJECT, _FILLING = 0.25, 0.4  # of the shorter side: the least for a portrait, and for a close one
 _HEAD = 1.35  # its height, in sides of its face
 # Off the cascade's thresholds, times the root of the number of tables summed so far.
-# The wrong guesses that this lets in are for the face test to turn away.
+# The wrong proposals that this lets in are for the face test to turn away.
 _LENIENT, _VERY_LENIENT = 6, 18
-_LIKELY_VOTES = 4  # most faces get more, and most wrong guesses one
+_LIKELY_VOTES = 4  # most faces get more, and most wrong proposals one
 _MIDDLE = 0.4  # how far the subject may be from the middle, as a share of the way to a corner
-_BATCH = 64  # guesses, each of which holds a patch
+_BATCH = 64  # proposals, each of which holds a patch
 
 
 @dataclass
 class Search:
     pixels: np.ndarray  # grey (height, width)
     smallest: float  # the side of the smallest face to look for
-    faces: list[Sighting] = field(default_factory=list)
+    faces: list[Detection] = field(default_factory=list)
 
-    def scan(self, smallest: float, *tilts: float, lenience: int = 0) -> list[Guess]:
+    def scan(self, smallest: float, *tilts: float, lenience: int = 0) -> list[Proposal]:
         thresholds = prior()["thresholds"] - lenience * prior()["ends"] ** 0.5
         return scan(self.brightened, smallest, tilts, prior() | {"thresholds": thresholds})
 
@@ -43,14 +43,14 @@ class Search:
         """Whether a face is surely found there already."""
         return any(face.score >= _SURE and face.pose.overlaps(pose) for face in self.faces)
 
-    def add(self, face: Sighting) -> None:
+    def add(self, face: Detection) -> None:
         """Of faces that overlap, the likeliest is kept."""
         rivals = [other for other in self.faces if other.pose.overlaps(face.pose)]
         large_enough = face.pose.side > 0.75 * self.smallest
         if face.passed and large_enough and all(face.score > other.score for other in rivals):
             self.faces = [other for other in self.faces if other not in rivals] + [face]
 
-    def result(self) -> list[Sighting]:
+    def result(self) -> list[Detection]:
         """The faces, the most prominent first. Those that barely pass count only in a group."""
         clear = [face for face in self.faces if face.score >= self._needed_alone(face.pose)]
         faces = self.faces if len(clear) >= 2 else clear
@@ -77,23 +77,23 @@ class Search:
         )
 
 
-def whole_frame(search: Search) -> list[Guess]:
+def whole_frame(search: Search) -> list[Proposal]:
     """A tight crop, in which the cascade may miss the face as it has no outline."""
-    return [Guess(frame_pose(search.pixels), USUAL_VOTES)]
+    return [Proposal(frame_pose(search.pixels), USUAL_VOTES)]
 
 
-def upright(search: Search) -> list[Guess]:
+def upright(search: Search) -> list[Proposal]:
     return search.scan(search.smallest, 0)
 
 
-def tilted(search: Search) -> list[Guess]:
+def tilted(search: Search) -> list[Proposal]:
     """Heads that lean. From three times the size, which is a ninth of the work."""
     if max(search.pixels.shape) > _PANORAMA * min(search.pixels.shape):
         return []
     return search.scan(3 * search.smallest, _TILT, -_TILT)
 
 
-def missing_subject(search: Search) -> list[Guess]:
+def missing_subject(search: Search) -> list[Proposal]:
     """The subject of a portrait who is turned away or shaded must not yield to a bystander."""
     if any(_off_centre(face.pose, search.pixels) < _MIDDLE for face in search.faces):
         return []
@@ -101,14 +101,14 @@ def missing_subject(search: Search) -> list[Guess]:
     return search.scan(smallest, 0, lenience=_VERY_LENIENT)
 
 
-def sideways(search: Search) -> list[Guess]:
+def sideways(search: Search) -> list[Proposal]:
     """A picture that lies on its side or upside down, unless a face says that it does not."""
     if any(face.score >= _SURE for face in search.faces):
         return []
     return search.scan(search.smallest, 90, 270) + search.scan(search.smallest, 180)  # like shapes
 
 
-def rest_of_group(search: Search) -> list[Guess]:
+def rest_of_group(search: Search) -> list[Proposal]:
     """Where there are two people there may be more, of about their size, who are harder to see."""
     if len(search.faces) < 2:
         return []
@@ -117,33 +117,45 @@ def rest_of_group(search: Search) -> list[Guess]:
     return search.scan(smallest * SCALE_STEP**0.5, way_up, lenience=_LENIENT)  # between the sizes
 
 
-Stage = Callable[[Search], list[Guess]]
+Stage = Callable[[Search], list[Proposal]]
 STAGES = (whole_frame, upright, tilted, missing_subject, sideways, rest_of_group)
 
 
 def find_faces(
     pictures: Sequence[np.ndarray], min_face: float | None = None, stages: Sequence[Stage] = STAGES
-) -> list[list[Sighting]]:
+) -> list[list[Detection]]:
     """The faces in each picture's grey pixels (height, width), the most prominent first.
 
-    The pictures go through a stage together, so that their guesses are aligned in batches.
+    The pictures go through a stage together, so that their proposals are aligned in batches.
     """
     searches = [Search(pixels, _smallest(pixels, min_face)) for pixels in pictures]
     for stage in stages:
-        guesses = [(each, guess) for each in searches if not each.is_full for guess in stage(each)]
+        proposals = [
+            (each, proposal) for each in searches if not each.is_full for proposal in stage(each)
+        ]
         # The likely ones first, since most of the others lie on the same faces.
-        _try([(search, guess) for search, guess in guesses if guess.votes >= _LIKELY_VOTES])
-        _try([(search, guess) for search, guess in guesses if guess.votes < _LIKELY_VOTES])
+        _try(
+            [
+                (search, proposal)
+                for search, proposal in proposals
+                if proposal.votes >= _LIKELY_VOTES
+            ]
+        )
+        _try(
+            [(search, proposal) for search, proposal in proposals if proposal.votes < _LIKELY_VOTES]
+        )
     return [search.result() for search in searches]
 
 
-def _try(guesses: Sequence[tuple[Search, Guess]]) -> None:
-    guesses = [(search, guess) for search, guess in guesses if not search.is_settled(guess.pose)]
-    for start in range(0, len(guesses), _BATCH):
-        searches, batch = zip(*guesses[start : start + _BATCH], strict=True)
-        sightings = examine([search.pixels for search in searches], batch)
-        for search, sighting in zip(searches, sightings, strict=True):
-            search.add(sighting)
+def _try(proposals: Sequence[tuple[Search, Proposal]]) -> None:
+    proposals = [
+        (search, proposal) for search, proposal in proposals if not search.is_settled(proposal.pose)
+    ]
+    for start in range(0, len(proposals), _BATCH):
+        searches, batch = zip(*proposals[start : start + _BATCH], strict=True)
+        detections = examine([search.pixels for search in searches], batch)
+        for search, detection in zip(searches, detections, strict=True):
+            search.add(detection)
 
 
 def frame_pose(pixels: np.ndarray) -> Pose:

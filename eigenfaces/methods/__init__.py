@@ -2,6 +2,6 @@
 
 from eigenfaces.methods.classic import CLASSIC
 from eigenfaces.methods.fisher import FISHER
-from eigenfaces.methods.robust import ROBUST
+from eigenfaces.methods.robust.matcher import ROBUST
 
 METHODS = {method.name: method for method in (ROBUST, CLASSIC, FISHER)}

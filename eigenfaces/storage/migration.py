@@ -35,9 +35,9 @@ def _from_format_1(header: dict[str, Any]) -> dict[str, Any]:
 def realigned(gallery: Gallery, framing: Framing) -> Gallery:
     """With each crop moved to where this release's alignment would have put it. Features bear the
     difference, but pixels must lie exactly on one another."""
+    from eigenfaces.faces.detection import refine
     from eigenfaces.faces.patch import Pose
     from eigenfaces.faces.portrait import portrait
-    from eigenfaces.faces.sighting import refine
 
     standard = Pose(complex(*framing.size) / 2, complex(framing.size[0] / 2 / framing.reach))
     crops = gallery.crops.copy()

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eigenfaces.errors import InputError
+from eigenfaces.sources.names import enrolled_as, person_key, require_enrolled
 from eigenfaces.sources.naming import clean_name, clean_text
 from eigenfaces.system.parallel import Progress
 from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged, digest
 from eigenfaces.training.intake import Intake, Outcome, Source, framing_for, gather, read_gallery
-from eigenfaces.training.names import enrolled_as, person_key, require_enrolled
 from eigenfaces.training.state import State
 
 

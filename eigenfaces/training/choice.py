@@ -8,9 +8,9 @@ import numpy as np
 
 from eigenfaces.decoding.decode import ImageInput, upright_size
 from eigenfaces.faces.framing import Crop, Framing
-from eigenfaces.methods.face_space import built_in, face_vectors, unit
-from eigenfaces.methods.robust import pair_distances
-from eigenfaces.methods.strangers import SPREAD
+from eigenfaces.methods.robust.face_space import built_in, face_vectors, unit
+from eigenfaces.methods.robust.matcher import pair_distances
+from eigenfaces.methods.robust.score import SPREAD
 from eigenfaces.training.gallery import digest
 from eigenfaces.training.state import State
 

@@ -25,12 +25,12 @@ from eigenfaces.faces.crops import BATCH, common_size, cut
 from eigenfaces.faces.framing import Box, Crop, Framing
 from eigenfaces.settings import Settings
 from eigenfaces.sources.listing import Skipped, clean_name, find_photos
+from eigenfaces.sources.names import one_spelling
 from eigenfaces.sources.naming import clean_text
 from eigenfaces.system.files import FilePath
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
 from eigenfaces.training.choice import Group, choose_faces
 from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged
-from eigenfaces.training.names import one_spelling
 
 Source: TypeAlias = ImageInput | Iterable[ImageInput]
 
@@ -134,7 +134,7 @@ def _is_clip(path: FilePath) -> bool:
 
 
 def _frames(clip: FilePath, name: str | None, progress: Progress) -> list[Labelled]:
-    from eigenfaces.recognition.clips import varied_frames
+    from eigenfaces.video.clips import varied_frames
 
     if name is None:
         raise InputError(f"{clip}: a video does not say whose it is; give it with --name")

@@ -3,8 +3,8 @@
 import threading
 import time
 
-from eigenfaces.recognition.tracking import InView, Tracker
 from eigenfaces.training.state import State
+from eigenfaces.video.tracking import InView, Tracker
 
 MOST_CAMERAS = 4  # each holds some frames; the one that has been silent longest is forgotten
 

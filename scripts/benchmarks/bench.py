@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
-
 from benchmarks import measure, tools
 from benchmarks.measure import Command, Job, RowError, Run, Timing
 from benchmarks.peers.command import read_list
 from benchmarks.tools import Tool
+from PIL import Image
 
 Photo = tuple[Path, str]  # and its person
 

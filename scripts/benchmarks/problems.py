@@ -8,12 +8,12 @@ import numpy as np
 import scipy.linalg
 import scipy.sparse
 import scipy.sparse.linalg
-from PIL import Image
-
-import eigenfaces
 from benchmarks.peers.command import COMPONENTS, read_list
 from benchmarks.peers.pixels import read_rows
 from benchmarks.warm import Call
+from PIL import Image
+
+import eigenfaces
 from eigenfaces import linalg
 from eigenfaces.pca import compression
 

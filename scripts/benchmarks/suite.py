@@ -8,12 +8,13 @@ import tempfile
 import time
 from pathlib import Path
 
-import eigenfaces
 from benchmarks import machine
 from benchmarks.bench import Bench
 from benchmarks.measure import LONG_RUN, RowError
 from benchmarks.results import HEADER, Line, markdown
 from benchmarks.rows import albums, classic, commands, default, math, scale, video, web
+
+import eigenfaces
 
 GROUPS = {
     module.__name__.rpartition(".")[2]: module.ROWS

@@ -7,7 +7,7 @@ from PIL import Image
 
 import eigenfaces
 from eigenfaces.errors import SEVERAL_FACES
-from scripts.films import Scene, film, write
+from scripts.measure.films import Scene, film, write
 
 
 @pytest.fixture

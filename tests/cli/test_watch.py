@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 import eigenfaces
-from eigenfaces.decoding.video import frames_of
-from scripts.films import Scene, film, write
+from eigenfaces.video.reading import frames_of
+from scripts.measure.films import Scene, film, write
 
 SIZE, RATE = (320, 200), 10
 NAME = "=1+1"

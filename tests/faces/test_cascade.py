@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eigenfaces.faces import detect
+from eigenfaces.faces import proposals
 from eigenfaces.faces.cascade import STRIDE, WINDOW, face_windows, pattern_planes
 from eigenfaces.faces.prior import prior
 
@@ -31,6 +31,6 @@ def test_the_sums_over_a_picture_are_those_of_each_window_alone(rows, columns, s
 def test_a_sheet_in_strips_gives_the_guesses_of_the_whole(monkeypatch, tilt):
     pixels = np.random.default_rng(0).integers(0, 256, (150, 200), np.uint8)
     lenient = prior() | {"thresholds": prior()["thresholds"] - 3 * prior()["ends"]}
-    whole = detect.scan(pixels, 24, [tilt], lenient)
-    monkeypatch.setattr(detect, "_LARGEST_SHEET", 5000)
-    assert whole and detect.scan(pixels, 24, [tilt], lenient) == whole
+    whole = proposals.scan(pixels, 24, [tilt], lenient)
+    monkeypatch.setattr(proposals, "_LARGEST_SHEET", 5000)
+    assert whole and proposals.scan(pixels, 24, [tilt], lenient) == whole

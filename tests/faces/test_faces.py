@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from eigenfaces.faces.crops import common_size, cut
+from eigenfaces.faces.detection import refine
 from eigenfaces.faces.edges import WINDOW, edge_descriptors
 from eigenfaces.faces.filters import resampled
 from eigenfaces.faces.framing import FACE_SIZE, Framing
 from eigenfaces.faces.patch import Pose
 from eigenfaces.faces.search import find_faces
-from eigenfaces.faces.sighting import refine
 
 
 @pytest.fixture

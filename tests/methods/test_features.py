@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from eigenfaces.faces.filters import blur, local_contrast
 from eigenfaces.faces.framing import FACE_REACH, FACE_SIZE, HEAD_REACH, HEAD_SIZE, Framing
-from eigenfaces.methods import features
-from eigenfaces.methods.face_space import built_in, face_vectors
+from eigenfaces.methods.robust import features
+from eigenfaces.methods.robust.face_space import built_in, face_vectors
 
 seeds = st.integers(0, 2**32 - 1)
 HEAD = Framing(HEAD_SIZE, True, HEAD_REACH)

@@ -2,7 +2,6 @@
 
 import face_recognition
 import numpy as np
-
 from benchmarks.peers import command
 from benchmarks.peers.plain import load, save
 

@@ -3,7 +3,6 @@
 import sys
 
 import cv2
-
 from benchmarks.peers.command import SIZE
 from benchmarks.peers.opencv import cascade, load
 

@@ -1,9 +1,8 @@
 """Decoding for the peers that do not use OpenCV."""
 
 import numpy as np
-from PIL import Image
-
 from benchmarks.peers.command import SIZE
+from PIL import Image
 
 
 def read_rows(paths: list[str]) -> np.ndarray:

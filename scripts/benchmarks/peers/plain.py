@@ -1,7 +1,6 @@
 """The floor: eigenfaces in plain NumPy, by the Gram trick and LAPACK."""
 
 import numpy as np
-
 from benchmarks.peers import command
 from benchmarks.peers.pixels import read_rows
 

@@ -3,7 +3,6 @@
 import sys
 
 import cv2
-
 from benchmarks.peers.opencv import cascade
 
 if __name__ == "__main__":

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PIL import Image
-
 from benchmarks.bench import Bench, count
 from benchmarks.measure import Command
 from benchmarks.results import Line, compared
 from benchmarks.tools import EIGENFACES, ROBUST
+from PIL import Image
 
 SIZE = (4000, 3000)
 SMALLEST_FACE = min(SIZE) // 40  # as far down as `identify` looks

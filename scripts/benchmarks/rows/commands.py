@@ -1,7 +1,6 @@
 """The commands that have no peer, on ORL."""
 
 import numpy as np
-
 from benchmarks.bench import Bench, count, paths_in
 from benchmarks.measure import Command
 from benchmarks.results import Line, compared

@@ -3,11 +3,11 @@
 import json
 import sys
 
-import films
-
 from benchmarks.bench import Bench
 from benchmarks.results import Line, compared
 from benchmarks.tools import EIGENFACES, LBPH_HAAR, ROBUST
+
+from scripts.measure import films
 
 
 def watch(bench: Bench) -> list[Line]:

@@ -17,12 +17,11 @@ from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import psutil
-from PIL import Image
-
 from benchmarks.bench import FRAME, Bench, count, paths_in
 from benchmarks.measure import RowError
 from benchmarks.results import Line, duration, megabytes
 from benchmarks.tools import EIGENFACES, ROBUST, accuracy
+from PIL import Image
 
 CHROMIUM_FLAGS = (
     "--disable-background-networking --disable-component-update --disable-gpu --disable-quic "

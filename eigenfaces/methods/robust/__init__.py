@@ -1,0 +1,1 @@
+"""The default method: features, the built-in face space, templates, and the score."""

@@ -1,0 +1,1 @@
+"""Read a video, follow its faces, report their visits, and write an annotated copy."""

@@ -1,0 +1,62 @@
+"""When and where a video is searched for new faces, which costs far more than following one."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from eigenfaces.faces.framing import Box
+from eigenfaces.faces.patch import Pose
+from eigenfaces.faces.search import (
+    SMALLEST_PIXELS,
+    SMALLEST_SHARE,
+    Stage,
+    find_faces,
+    tilted,
+    upright,
+    whole_frame,
+)
+from eigenfaces.video.motion import Motion
+
+QUICK_EVERY, THOROUGH_EVERY = 0.4, 1.2  # seconds
+_NEAR = 1 / 15  # of the shorter side: the smallest face for a quick search, a quarter of the work
+
+
+class Lookout:
+    """A quick search is for near, upright faces, and a thorough one for small and tilted ones too.
+    Each looks where the picture has changed since its last turn."""
+
+    def __init__(self, min_face: int | None) -> None:
+        self._min_face = min_face
+        self._quick, self._thorough = Motion(), Motion()
+        self._next_quick = self._next_thorough = -math.inf
+
+    def is_due(self, seconds: float) -> bool:
+        return seconds >= min(self._next_quick, self._next_thorough)
+
+    def search(self, pixels: np.ndarray, seconds: float, known: Sequence[Pose]) -> list[Pose]:
+        """Faces in a grey frame, other than the known ones. One may be given twice."""
+        side, rest = min(pixels.shape), pixels.copy()
+        for centre, axis in known:  # the cascade passes quickly over flat ground
+            cv2.circle(rest, (round(centre.real), round(centre.imag)), round(abs(axis)), (128,), -1)
+        smallest = self._min_face or max(side * SMALLEST_SHARE, SMALLEST_PIXELS)
+        poses = []
+        if seconds >= self._next_thorough:
+            self._next_thorough = seconds + THOROUGH_EVERY
+            poses += _faces_in(rest, self._thorough.regions(pixels), smallest, upright, tilted)
+            self._quick = Motion()  # everywhere, for a still face of which only a part was hidden
+        self._next_quick = seconds + QUICK_EVERY
+        near = max(smallest, side * _NEAR)
+        return poses + _faces_in(rest, self._quick.regions(pixels), near, whole_frame, upright)
+
+
+def _faces_in(
+    pixels: np.ndarray, regions: list[Box], smallest: float, *stages: Stage
+) -> list[Pose]:
+    parts = [pixels[y : y + height, x : x + width] for x, y, width, height in regions]
+    return [
+        Pose(face.pose.centre + complex(x, y), face.pose.axis)
+        for (x, y, _, _), faces in zip(regions, find_faces(parts, smallest, stages), strict=True)
+        for face in faces
+    ]

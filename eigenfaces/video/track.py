@@ -1,0 +1,97 @@
+"""A visit that is not over, and what belongs to it."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from eigenfaces.faces.framing import Box, Crop
+from eigenfaces.records import Face
+from eigenfaces.video.following import Moment, Observation
+from eigenfaces.video.visits import Tally, Visit
+
+# Cosines with a visit's mean appearance. On faces96 and ORL, 98% of its person's photos reach the
+# first, and one in a thousand of other people's; one in twenty of those reaches the second.
+SAME_PERSON, _PERHAPS_SAME = 0.3, 0.2
+# The face test's best score in a visit. A wall gets many chances: faces96's posters reach 1.7.
+_SURELY_A_FACE = 2.0
+# In seconds:
+_SHORTEST_VISIT = 0.1  # what is seen for less, and in under three frames, was a flaw in them
+_LONGEST_GLANCE = 1.0
+_MEMORY = 5.0  # over which the appearance is averaged
+
+
+class InView(NamedTuple):
+    """A face in the present frame."""
+
+    id: int  # of its visit
+    frames: int  # of the visit so far
+    box: Box
+    crop: Crop
+    face: Face  # the visit's verdict so far
+    appearance: np.ndarray  # of this frame, as a unit vector in the built-in face space
+
+    @property
+    def name(self) -> str | None:
+        return self.face.name
+
+
+class Track:
+    def __init__(self, number: int, observation: Observation) -> None:
+        self.id, self.latest, self.tally = number, observation, Tally()
+        self.start, self.end, self.frames, self.seen_for = math.inf, -math.inf, 0, 0.0
+        self.beside: set[Track] = set()  # in view at the same time, and so other people
+        self._appearance, self._best_score = observation.appearance, observation.score
+
+    def likeness(self, appearance: np.ndarray) -> float:
+        lengths = np.linalg.norm(appearance) * np.linalg.norm(self._appearance)
+        return float(appearance @ self._appearance / max(lengths, 1e-20))
+
+    def shows(self, observation: Observation) -> bool:
+        """Whether this is the visit's person. Where both have a name, the names know best."""
+        if self.tally.name and observation.face.name:
+            return self.tally.name == observation.face.name
+        return self.likeness(observation.appearance) >= SAME_PERSON
+
+    def add(self, observation: Observation, moment: Moment) -> None:
+        """Frames may come in any order."""
+        self.tally.add(observation.face)
+        moment.taken.append(observation.pose)
+        if moment.seconds >= self.end:
+            self.latest, self.end = observation, moment.seconds
+        self.start = min(self.start, moment.seconds)
+        self.frames += 1
+        self.seen_for += moment.length
+        self._best_score = max(self._best_score, observation.score)
+        weight = min(max(moment.length / _MEMORY, 1 / self.frames), 0.5)
+        self._appearance = self._appearance + weight * (observation.appearance - self._appearance)
+
+    def is_glance_of(self, other: "Track") -> bool:
+        """Whether this was only the other's person for a moment, blurred or looking away."""
+        return (
+            self.seen_for <= min(_LONGEST_GLANCE, other.seen_for / 3)
+            and self.tally.name in (None, other.tally.name)
+            and other not in self.beside
+            and other.likeness(self._appearance) >= _PERHAPS_SAME
+        )
+
+    def absorb(self, glance: "Track") -> None:
+        self.tally.absorb(glance.tally)
+        self.start, self.end = min(self.start, glance.start), max(self.end, glance.end)
+        self.frames += glance.frames
+
+    @property
+    def is_visit(self) -> bool:
+        has_lasted = self.seen_for >= _SHORTEST_VISIT or self.frames >= 3
+        return has_lasted and self._best_score >= _SURELY_A_FACE
+
+    def in_view(self) -> InView:
+        crop = self.latest.crop
+        assert crop.box
+        face = replace(self.tally.steady_face(), box=crop.box)
+        return InView(self.id, self.frames, crop.box, crop, face, self.latest.appearance)
+
+    def visit(self) -> Visit:
+        start, end = round(self.start, 3), round(self.end, 3)
+        return Visit(self.tally.name, start, end, self.frames, self.tally.distance)

@@ -1,0 +1,1 @@
+"""The demo, the checks and the benchmark."""

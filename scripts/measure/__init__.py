@@ -1,0 +1,1 @@
+"""Make the figures that the docs give."""
