@@ -8,7 +8,6 @@ from eigenfaces.errors import (
     EigenfacesError,
     InputError,
     ModelFileError,
-    NoUsablePhotoError,
     UnreadableImageError,
 )
 
@@ -21,11 +20,14 @@ if TYPE_CHECKING:
     from eigenfaces.estimators.pca import PCA
     from eigenfaces.evaluation.records import Evaluation
     from eigenfaces.evaluation.run import evaluate
+    from eigenfaces.faces.framing import FoundFace
     from eigenfaces.lesson.run import Lesson, explain
-    from eigenfaces.model import Model, editing, load, train
+    from eigenfaces.model import Model, editing, export_opencv, import_opencv, load, train
+    from eigenfaces.recognition.finding import find_faces
+    from eigenfaces.recognition.verify import distances, verify
     from eigenfaces.records import Candidate, Face, Verification
-    from eigenfaces.storage.opencv.exchange import export_opencv, import_opencv
-    from eigenfaces.training.intake import Intake
+    from eigenfaces.training.intake import Intake, NoUsablePhotoError
+    from eigenfaces.video.tracking import Tracker
     from eigenfaces.video.visits import Visit
 
 __all__ = [
@@ -36,6 +38,7 @@ __all__ = [
     "Evaluation",
     "Face",
     "FaceClassifier",
+    "FoundFace",
     "Grouping",
     "InputError",
     "Intake",
@@ -43,20 +46,24 @@ __all__ = [
     "Model",
     "ModelFileError",
     "NoUsablePhotoError",
+    "Tracker",
     "UnreadableImageError",
     "Verification",
     "Visit",
     "annotate",
+    "distances",
     "editing",
     "evaluate",
     "explain",
     "export_opencv",
+    "find_faces",
     "group",
     "import_opencv",
     "linalg",
     "load",
     "sort_into",
     "train",
+    "verify",
 ]
 
 # Imported on first use, so that a command pays only for what it runs.
@@ -68,12 +75,15 @@ _MODULES = {
     "evaluation.records": ("Evaluation",),
     "evaluation.run": ("evaluate",),
     "lesson.run": ("Lesson", "explain"),
-    "model": ("Model", "editing", "load", "train"),
-    "storage.opencv.exchange": ("export_opencv", "import_opencv"),
+    "model": ("Model", "editing", "export_opencv", "import_opencv", "load", "train"),
+    "faces.framing": ("FoundFace",),
+    "recognition.finding": ("find_faces",),
+    "recognition.verify": ("distances", "verify"),
+    "video.tracking": ("Tracker",),
     "albums.group": ("Grouping", "group"),
     "video.visits": ("Visit",),
     "records": ("Candidate", "Face", "Verification"),
-    "training.intake": ("Intake",),
+    "training.intake": ("Intake", "NoUsablePhotoError"),
 }
 
 

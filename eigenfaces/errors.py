@@ -1,11 +1,7 @@
 """The errors that we raise on purpose. Each message is one line: what, why, and the remedy."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from eigenfaces.training.intake import Intake
-
 # Reasons to skip a photo, for which the commands and the page each have their own remedy.
+BLANK = "blank: every pixel is the same"
 NO_FACE = "no face was found"
 SEVERAL_FACES = "several faces, and it is not clear which is the person's"
 
@@ -28,22 +24,6 @@ class UnreadableImageError(InputError):
 
     def __str__(self) -> str:
         return f"{self.image}: {self.reason}"
-
-
-class NoUsablePhotoError(InputError):
-    """Not one of the photos could be learned. `intake` tells why, for each."""
-
-    def __init__(self, intake: "Intake") -> None:
-        super().__init__(intake)
-        self.intake = intake
-
-    def __str__(self) -> str:
-        if not self.intake.photos:
-            return "no photos were given"
-        first, *others = self.intake.photos
-        return f"{first.path}: {first.reason}" + "; nor could any other photo be used" * bool(
-            others
-        )
 
 
 class ModelFileError(InputError):

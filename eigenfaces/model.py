@@ -16,24 +16,26 @@ import numpy as np
 
 from eigenfaces.arguments import check_min_face, check_threshold, texts
 from eigenfaces.decoding.streams import runs
-from eigenfaces.errors import InputError, UnreadableImageError
-from eigenfaces.faces.crops import BATCH, cut
+from eigenfaces.errors import InputError
+from eigenfaces.faces.crops import BATCH, faces_of
 from eigenfaces.pca.principal import Subspace
 from eigenfaces.recognition import projection
 from eigenfaces.recognition.identify import identify
-from eigenfaces.recognition.verify import verify
+from eigenfaces.recognition.verify import verify_by
 from eigenfaces.settings import Settings
+from eigenfaces.sources.names import enrolled_as
 from eigenfaces.storage.model_file import read_state, write_state
-from eigenfaces.system.files import FilePath, locked
+from eigenfaces.system.files import FilePath, locked, revision_of
 from eigenfaces.system.parallel import Progress, in_batches, no_progress, one_blas_thread
 from eigenfaces.training.gallery import EnrolledPhoto, Gallery
 from eigenfaces.training.state import State, learn
 
 if TYPE_CHECKING:
     from eigenfaces.decoding.decode import ImageInput
-    from eigenfaces.faces.framing import Crop
+    from eigenfaces.faces.framing import FoundFace
     from eigenfaces.records import Estimate, Face, Suspect, Verification
-    from eigenfaces.training.intake import Intake, Source
+    from eigenfaces.sources.gathering import Source
+    from eigenfaces.training.intake import Intake
     from eigenfaces.video.watch import Visit
 
 
@@ -48,6 +50,7 @@ class Model:
         self.state = state
         self.intake: Intake | None = None  # what became of the photos last given; not saved
         self._changing = threading.Lock()
+        self._revisions: dict[str, str] = {}  # of the files that it was read from or saved to
 
     @classmethod
     def empty(cls, **settings: Any) -> Model:
@@ -118,7 +121,7 @@ class Model:
     ) -> Verification:
         """Whether the most prominent faces of two images are one person, enrolled or not."""
         check_threshold(threshold)
-        return verify(self.state, [first, second], threshold)
+        return verify_by(self.state, [first, second], threshold)
 
     def watch(self, video: Any, **options: Any) -> Iterator[Visit]:
         """The visits in a video file, a camera (by its number) or a stream of frames.
@@ -131,26 +134,18 @@ class Model:
         check_min_face(options.get("min_face"))
         return watch(self.state, video, **options)
 
-    def crops(self, image: ImageInput, *, min_face: int | None = None) -> list[Crop]:
+    def crops(self, image: ImageInput, *, min_face: int | None = None) -> list[FoundFace]:
         """What the model sees of an image: one crop for each record that `identify` gives."""
         check_min_face(min_face)
-        [found] = cut([image], self.state.framing, every_face=True, min_face=min_face)
-        if isinstance(found, UnreadableImageError):
-            raise found
-        return found
+        return faces_of(image, self.state.framing, min_face)
 
     def enrolled_as(self, name: str) -> str | None:
         """The person whom a typed name means: capitals do not count, and "_" is a space."""
-        from eigenfaces.sources.names import enrolled_as
-
         return enrolled_as(name, self.people)
 
     def photos(self, *names: str | Iterable[str]) -> list[EnrolledPhoto]:
         """The learned photos of these people, or of everyone."""
-        from eigenfaces.sources.names import require_enrolled
-
-        gallery = self.gallery
-        return gallery.photos([require_enrolled(name, gallery.people) for name in texts(names)])
+        return self.gallery.photos(texts(names))
 
     def add(
         self,
@@ -173,6 +168,7 @@ class Model:
 
         check_min_face(min_face)
         naming: dict[str, Any] = {"name": name, "names_from": names_from, "file_names": file_names}
+        naming["stills_of"] = partial(_stills_of, progress=progress)
         with self._changing:
             gallery, intake = with_photos(
                 self.state, source, labels, progress, face=face, min_face=min_face, **naming
@@ -187,7 +183,7 @@ class Model:
         from eigenfaces.training.choice import choose_face
 
         person = self.enrolled_as(name) if name.strip() else None
-        return choose_face(self.state, person or "", image, self.crops(image))
+        return choose_face(self.state, person or "", self.crops(image))
 
     def remove(self, *names: str | Iterable[str], progress: Progress = no_progress) -> int:
         """Forget these people, as if they had never been enrolled. Returns their photos' count."""
@@ -280,9 +276,22 @@ class Model:
             **state.made_by,
         }
 
-    def save(self, path: FilePath) -> None:
-        """Write one file, whole or not at all, that only its owner can read."""
-        write_state(self.state, path)
+    def save(self, path: FilePath, *, replace: bool = False) -> list[str]:
+        """Write one file, whole or not at all, that only its owner can read.
+
+        Unless told to `replace` it, this refuses to lose faces that were added to another model
+        there. Returns the people who went with that model.
+        """
+        from eigenfaces.storage.replacing import people_who_go
+
+        state, file = self.state, os.path.realpath(path)
+        with locked(path):  # so that nothing is added between the check and the save
+            gone = []
+            if not replace and self._revisions.get(file) != revision_of(path):
+                gone = people_who_go(path, state, self.intake.photos if self.intake else ())
+            write_state(state, path)
+            self._revisions[file] = revision_of(path)
+        return gone
 
     def __repr__(self) -> str:
         return (
@@ -293,7 +302,7 @@ class Model:
     def _repr_html_(self) -> str:
         from eigenfaces.plots.notebook import model_html
 
-        return model_html(self)
+        return model_html(self.state)
 
     def __reduce__(self) -> tuple:
         """For `copy` and for process pools, which can take neither a lock nor an open file."""
@@ -330,17 +339,34 @@ def train(
         variance=variance,
         min_eigenvalue=min_eigenvalue,
     )
+    stills_of = partial(_stills_of, progress=progress)
     gallery, intake = with_photos(
-        model.state, source, labels, progress, name=name, names_from=names_from, added=False
+        model.state,
+        source,
+        labels,
+        progress,
+        stills_of=stills_of,
+        name=name,
+        names_from=names_from,
+        added=False,
     )
     model._learn(gallery, progress)
     model.intake = intake
     return model
 
 
+def _stills_of(clip: FilePath, progress: Progress) -> Iterable[tuple[float, np.ndarray]]:
+    from eigenfaces.video.clips import varied_frames
+
+    return varied_frames(clip, progress=progress)
+
+
 def load(path: FilePath) -> Model:
     """Open a saved model. Its crops are read when they are first needed."""
-    return Model(read_state(path))
+    revision = revision_of(path)  # taken first, so that a save in between is noticed
+    model = Model(read_state(path))
+    model._revisions[os.path.realpath(path)] = revision
+    return model
 
 
 @contextmanager
@@ -355,3 +381,32 @@ def editing(path: FilePath, *, create: bool = False) -> Iterator[Model]:
         yield model
         if model.state is not before:
             model.save(path)
+
+
+def import_opencv(
+    path: FilePath,
+    size: tuple[int, int],
+    *,
+    threshold: float | None = None,
+    false_accept: float = 0.01,
+) -> Model:
+    """A classic model with OpenCV's nearest labels and distances, but without crops.
+
+    `size` is the width and height of the training images, which the file does not record. The
+    threshold is the one given, or else the file's, or else is set for `false_accept`.
+    """
+    from eigenfaces.storage.opencv.exchange import read_opencv
+
+    return Model(read_opencv(path, size, threshold, false_accept))
+
+
+def export_opencv(
+    model: Model, path: FilePath, *, threshold: float | None = None
+) -> dict[int, str]:
+    """Write a classic model as YAML or XML, for its owner only. Returns each label's person.
+
+    OpenCV gets the `threshold` given, or else the one that the model was imported with.
+    """
+    from eigenfaces.storage.opencv.exchange import write_opencv
+
+    return write_opencv(model.state, path, threshold)

@@ -5,6 +5,15 @@ from typing import Any, Literal
 
 Verdict = Literal["match", "unknown", "no_face", "unreadable"]
 
+# Each of an evaluation's curves: its title, and what its x and y are.
+CURVES = {
+    "rank1_by_components": ("Accuracy against k", "components", "rank-1"),
+    "cumulative_match": ("Cumulative match", "rank", "right person found"),
+    "open_set": ("Open-set curve", "false accepts", "known accepted"),
+}
+
+Curves = dict[str, list[tuple[float, float]]]
+
 
 @dataclass(frozen=True)
 class Candidate:

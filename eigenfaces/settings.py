@@ -23,7 +23,7 @@ class Settings:
     components: int | None = None
     variance: float | None = None
     min_eigenvalue: float | None = None
-    reach: float | None = None  # of the crops, in face units; the method's own in a new model
+    half_width: float | None = None  # of the crops, in face units; the method's own in a new model
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
@@ -35,7 +35,7 @@ class Settings:
         # Plain Python values, whatever was passed: they are compared, and saved as JSON.
         plain: dict[str, Any] = {
             "detect": METHODS[self.method].detect if self.detect is None else bool(self.detect),
-            "reach": float(self.reach or METHODS[self.method].reach),
+            "half_width": float(self.half_width or METHODS[self.method].half_width),
             "size": None if self.size is None else _checked_size(self.size),
         }
         for name in ("false_accept", "components", "variance", "min_eigenvalue"):
@@ -59,7 +59,7 @@ class Settings:
         """How photos are cut. `size` serves where the settings have none."""
         method = METHODS[self.method]
         size = self.size or size or method.size
-        return Framing(size, bool(self.detect), self.reach or method.reach)
+        return Framing(size, bool(self.detect), self.half_width or method.half_width)
 
 
 def _checked_size(size: tuple[int, int]) -> tuple[int, int]:

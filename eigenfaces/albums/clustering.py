@@ -5,10 +5,13 @@ The constants were chosen on the albums of scripts/measure/albums.py --tune.
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from eigenfaces.albums.linkage import link
+from eigenfaces.faces.duplicates import duplicate_groups, miniatures
+from eigenfaces.faces.framing import HEAD, FoundFace
 from eigenfaces.methods.robust.face_space import built_in, unit
 from eigenfaces.system.parallel import Progress, no_progress
 
@@ -19,13 +22,24 @@ _ONE_CAMERA = 0.09  # taken off the cosine of two faces from one camera, where s
 _TRAITS, _TRAIT_DISCOUNT = 5, 0.5
 
 
+class Cluster(NamedTuple):
+    rows: list[int]  # of its faces
+    distinct: int  # how many of them are no duplicates of the others
+
+
 def cluster(
-    vectors: Sequence[np.ndarray],
+    found: Sequence[FoundFace],
     photos: Sequence[int],
     progress: Progress = no_progress,
     threshold: float = THRESHOLD,
-) -> list[list[int]]:
-    """Each person's rows of `vectors`. `photos` numbers the photo of each."""
+) -> list[Cluster]:
+    """Each person's faces. `photos` numbers the photo of each."""
+    if not found:
+        return []
+    groups = duplicate_groups(
+        miniatures(np.stack([f.pixels for f in found]), HEAD), [np.arange(len(found))]
+    )
+    vectors = [face.embedding for face in found]
     space = built_in()
     faces = space.faces(np.array(vectors, np.float32))
     camera = faces.grain / np.maximum(np.linalg.norm(faces.grain, axis=1, keepdims=True), 1)
@@ -35,4 +49,7 @@ def cluster(
     )
     # The best of n chance scores grows as the root of log n.
     threshold *= math.sqrt(math.log(max(len(vectors), _SMALL_ALBUM), _SMALL_ALBUM))
-    return link(faces.identity, circumstances, photos, threshold, progress)
+    return [
+        Cluster(r, len(set(groups[r])))
+        for r in link(faces.identity, circumstances, photos, threshold, progress)
+    ]

@@ -8,31 +8,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, cast
 
-import numpy as np
-
-from eigenfaces.albums.clustering import cluster
+from eigenfaces.albums.clustering import Cluster, cluster
 from eigenfaces.albums.folders import safe_name
 from eigenfaces.arguments import check_min_face
 from eigenfaces.decoding.decode import ImageInput, describe
 from eigenfaces.decoding.streams import runs
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.faces.crops import BATCH, cut
-from eigenfaces.faces.framing import Box, Crop
-from eigenfaces.methods.robust.face_space import face_vectors
+from eigenfaces.faces.framing import HEAD, Box, FoundFace
+from eigenfaces.recognition.finding import faces_in
 from eigenfaces.recognition.identify import judge
-from eigenfaces.settings import Settings
+from eigenfaces.sources.gathering import Source
 from eigenfaces.sources.listing import Skipped, find_queries
 from eigenfaces.sources.names import person_key
 from eigenfaces.system.files import FilePath
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
-from eigenfaces.training.gallery import digest
-
-if TYPE_CHECKING:
-    from eigenfaces.model import Model
-    from eigenfaces.training.intake import Source
-    from eigenfaces.training.state import State
+from eigenfaces.training.state import State, Trained
 
 FEWEST_PHOTOS = 2
 _NAMED_SHARE = 1 / 3  # of a group's faces, that a model must name for the group to get the name
@@ -64,19 +57,10 @@ class Grouping:
         write_cutouts(list(photos.values()), folder, progress)
 
 
-class Found(NamedTuple):
-    """A face before it has a group."""
-
-    box: Box
-    vector: np.ndarray
-    content: bytes  # equal for copies of a photo
-    name: str | None  # by the model, if there is one
-
-
 def group(
     source: Source,
     *,
-    model: Model | None = None,
+    model: Trained | None = None,
     min_photos: int = FEWEST_PHOTOS,
     min_face: int | None = None,
     progress: Progress = no_progress,
@@ -87,24 +71,26 @@ def group(
     """
     check_min_face(min_face)
     images, skipped = _images_of(source)
-    work = partial(find_faces, state=model.state if model else None, min_face=min_face)
-    found: list[Found] = []
+    state = model.state if model else None
+    batches = in_batches(partial(_named_faces, state, min_face), images, BATCH, pure=True)
+    found: list[tuple[FoundFace, str | None]] = []
     photos: list[int] = []  # of each face
     read = 0
-    for number, faces in enumerate(chain.from_iterable(in_batches(work, images, BATCH, pure=True))):
+    for number, each in enumerate(chain.from_iterable(batches)):
         progress("Finding faces", number + 1, len(images))
-        if isinstance(faces, UnreadableImageError):
-            skipped.append(Skipped(faces.image, faces.reason))
+        if isinstance(each, UnreadableImageError):
+            skipped.append(Skipped(each.image, each.reason))
             continue
         read += 1
-        found += faces
-        photos += [number] * len(faces)
-    clusters = cluster([face.vector for face in found], photos, progress) if found else []
-    folders = _folders(clusters, found, photos, min_photos, model.people if model else ())
+        found += each
+        photos += [number] * len(each)
+    faces, names = [face for face, _ in found], [name for _, name in found]
+    clusters = cluster(faces, photos, progress)
+    folders = _folders(clusters, names, photos, min_photos, state.gallery.people if state else ())
     folder_of = {row: folder for folder, rows in folders.items() for row in rows}
     grouped = [
-        GroupedFace(describe(images[number]), face.box, folder_of.get(row))
-        for row, (face, number) in enumerate(zip(found, photos, strict=True))
+        GroupedFace(describe(images[number]), cast(Box, face.box), folder_of.get(row))
+        for row, (face, number) in enumerate(zip(faces, photos, strict=True))
     ]
     groups = {folder: [grouped[row] for row in rows] for folder, rows in folders.items()}
     return Grouping(grouped, groups, read, skipped, [(n, images[n]) for n in photos])
@@ -123,32 +109,22 @@ def _images_of(source: Source) -> tuple[list[ImageInput], list[Skipped]]:
     return images, skipped
 
 
-def find_faces(
-    images: Sequence[ImageInput], state: State | None = None, min_face: int | None = None
-) -> list[list[Found] | UnreadableImageError]:
-    """The faces of a few images, or why each is unreadable."""
-    look = partial(cut, images, every_face=True, min_face=min_face)
-    framing = Settings().framing()
-    found = look(framing)
-    crops = [crop for each in found if isinstance(each, list) for crop in each if crop.box]
-    vectors = iter(
-        face_vectors(np.stack([crop.pixels for crop in crops]), framing) if crops else ()
-    )
-    as_model_sees = look(state.framing) if state and state.framing != framing else found
+def _named_faces(
+    state: State | None, min_face: int | None, images: Sequence[ImageInput]
+) -> list[list[tuple[FoundFace, str | None]] | UnreadableImageError]:
+    """The faces of a few images, each with the model's name for it; or why one is unreadable."""
+    found = faces_in(images, min_face)
+    as_seen = cut(images, state.framing, min_face) if state and state.framing != HEAD else found
     return [
-        each
-        if isinstance(each, UnreadableImageError)
-        else [
-            Found(crop.box, next(vectors), digest(crop.pixels), name)
-            for crop, name in zip(each, _names(state, seen, len(each)), strict=True)
-            if crop.box
-        ]
-        for each, seen in zip(found, as_model_sees, strict=True)
+        list(zip(each, _names(state, seen, len(each)), strict=True))
+        if isinstance(each, list)
+        else each
+        for each, seen in zip(found, as_seen, strict=True)
     ]
 
 
 def _names(
-    state: State | None, crops: list[Crop] | UnreadableImageError, faces: int
+    state: State | None, crops: list[FoundFace] | UnreadableImageError, faces: int
 ) -> list[str | None]:
     """A model of whole images has one crop, and can name no face of a photo that has several."""
     if state is None or not isinstance(crops, list) or len(crops) != faces:
@@ -157,8 +133,8 @@ def _names(
 
 
 def _folders(
-    clusters: list[list[int]],
-    found: Sequence[Found],
+    clusters: list[Cluster],
+    names: Sequence[str | None],
     photos: Sequence[int],
     min_photos: int,
     people: Sequence[str],
@@ -167,14 +143,14 @@ def _folders(
     known: dict[str, list[int]] = defaultdict(list)
     seen_in: dict[str, set[int]] = defaultdict(set)
     nameless = []
-    for rows in sorted(clusters, key=lambda rows: (-len(rows), rows[0])):
-        votes = Counter(name for row in rows if (name := found[row].name))
+    for rows, distinct in sorted(clusters, key=lambda each: (-len(each.rows), each.rows[0])):
+        votes = Counter(name for row in rows if (name := names[row]))
         name = max(sorted(votes), key=votes.__getitem__, default="")
         own = {photos[row] for row in rows}
         if votes[name] >= _NAMED_SHARE * len(rows) and own.isdisjoint(seen_in[name]):
             known[name] += rows
             seen_in[name] |= own
-        elif len({found[row].content for row in rows}) >= min_photos:
+        elif distinct >= min_photos:
             nameless.append(rows)
     folders = {safe_name(name): sorted(rows) for name, rows in known.items()}
     folders |= zip(_numbered(len(nameless), people), nameless, strict=False)

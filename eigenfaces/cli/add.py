@@ -14,13 +14,14 @@ import argparse
 import os
 
 from eigenfaces.cli.components import positive_integer
-from eigenfaces.cli.output import counted, print_line
+from eigenfaces.cli.output import print_line
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.queries import add_min_face_option
 from eigenfaces.cli.reports import people_and_photos, report_on
 from eigenfaces.cli.skipped import add_skipped_option, advising, remark_on_intake
 from eigenfaces.cli.training import SOURCE_HELP, add_naming_options
 from eigenfaces.model import editing
+from eigenfaces.system.printable import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

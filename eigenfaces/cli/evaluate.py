@@ -20,8 +20,9 @@ from eigenfaces.cli.training import (
     add_training_options,
     training_settings,
 )
-from eigenfaces.evaluation.records import CURVES, Curves, percent
+from eigenfaces.evaluation.records import percent
 from eigenfaces.evaluation.run import evaluate
+from eigenfaces.records import CURVES, Curves
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

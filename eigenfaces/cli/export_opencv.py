@@ -11,8 +11,8 @@ import argparse
 from eigenfaces.cli.components import positive_number
 from eigenfaces.cli.output import print_table, remark
 from eigenfaces.cli.progress import progress_bars
-from eigenfaces.model import load
-from eigenfaces.storage.opencv.exchange import export_opencv, plain_threshold
+from eigenfaces.model import export_opencv, load
+from eigenfaces.storage.opencv.exchange import plain_threshold
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
     width, height = model.settings.size or (0, 0)
     images = "faces cut by `Model.crops`" if model.settings.detect else "grey images"
     remark(f"Wrote {options.output}. Give OpenCV {images} of {width}x{height} pixels.")
-    if not (options.threshold or plain_threshold(model)):
+    if not (options.threshold or plain_threshold(model.state)):
         remark(
             "OpenCV cannot apply our stranger test, so it will give every face its nearest label; "
             "--threshold sets a limit on the distance."

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from eigenfaces.cli.output import counted, display_width, listed, print_table, remark
+from eigenfaces.cli.output import display_width, print_table, remark
 from eigenfaces.recognition.wording import distance_text, explain
 from eigenfaces.records import Face
-from eigenfaces.system.printable import printable
+from eigenfaces.system.printable import counted, listed, printable
 
 WIDTH = 100  # columns, unless the terminal has more
 _GAP = 2

@@ -17,7 +17,7 @@ from itertools import chain
 
 from eigenfaces.cli.components import non_negative, positive_integer
 from eigenfaces.cli.face_table import print_faces, remark_on_who_was_seen
-from eigenfaces.cli.output import counted, print_json, remark
+from eigenfaces.cli.output import print_json, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.queries import QUERY_HELP, add_min_face_option, images_of, remark_on_unreadable
 from eigenfaces.cli.skipped import add_skipped_option
@@ -25,6 +25,7 @@ from eigenfaces.model import Model, load
 from eigenfaces.recognition.wording import legend
 from eigenfaces.records import Face
 from eigenfaces.system.parallel import no_progress
+from eigenfaces.system.printable import counted
 
 CSV_HEADER = ("image", "verdict", "name", "distance", "threshold", "x", "y", "width", "height")
 

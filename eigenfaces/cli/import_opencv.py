@@ -12,11 +12,11 @@ import argparse
 from eigenfaces.cli.components import positive_number
 from eigenfaces.cli.output import print_line, remark
 from eigenfaces.cli.progress import progress_bars
-from eigenfaces.cli.replacing import add_replace_option, save_over
 from eigenfaces.cli.reports import people_and_photos, report_on
-from eigenfaces.cli.training import add_false_accept_option, size
+from eigenfaces.cli.training import add_false_accept_option, add_replace_option, size
+from eigenfaces.model import import_opencv
 from eigenfaces.storage.archive import check_replaceable
-from eigenfaces.storage.opencv.exchange import import_opencv, plain_threshold
+from eigenfaces.storage.opencv.exchange import plain_threshold
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,10 +46,10 @@ def run(options: argparse.Namespace) -> int:
             threshold=options.threshold,
             false_accept=options.false_accept,
         )
-        save_over(options.output, model, options.replace)
+        model.save(options.output, replace=options.replace)
     print_line(f"Saved {options.output}: {people_and_photos(model)}")
     report_on(model)
-    if plain_threshold(model) is None:
+    if plain_threshold(model.state) is None:
         remark("The file has no threshold, so one was calibrated from its projections.")
     elif options.threshold is None:
         remark("The file's threshold was kept.")

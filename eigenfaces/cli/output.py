@@ -56,13 +56,3 @@ def print_json(record: object) -> None:
 def remark(text: str) -> None:
     """Print one line that is not a result."""
     print(printable(text), file=sys.stderr)
-
-
-def counted(count: int, singular: str, plural: str | None = None) -> str:
-    """A count with its noun: "1 photo", "1,200 photos"."""
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
-
-
-def listed(items: Sequence[str], most: int = 20) -> str:
-    """The first few, and a count of the rest: "ada, bo and 3 more"."""
-    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)

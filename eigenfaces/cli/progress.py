@@ -2,8 +2,10 @@
 
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from eigenfaces.system.parallel import Progress, no_progress
 
@@ -21,40 +23,55 @@ def progress_bars() -> Iterator[Progress]:
         yield no_progress
         return
     painter = _Painter()
-    painter.start()
+    painter.report("Working", 0, 0)
     try:
         yield painter.report
     finally:
-        painter.finished.set()
-        painter.join()
+        painter.end_stage()
 
 
-class _Painter(threading.Thread):
-    """A thread of its own, so that the clock runs during a stage that reports only its start."""
+class _Painter:
+    """A stage that reports only its start gets a thread to keep its clock running. A counted one
+    gets none, so that its workers may fork."""
 
     def __init__(self) -> None:
-        super().__init__(daemon=True)
-        self.finished = threading.Event()
-        self.latest = ("Working", 0, 0)
+        self._shown_from = time.monotonic() + QUIET_SECONDS
+        self._stage = ("", 0)
+        self._bar: Any = None
+        self._clock: threading.Thread | None = None
+        self._ended = threading.Event()
 
     def report(self, stage: str, done: int, total: int) -> None:
-        self.latest = stage, done, total
+        if (stage, total) != self._stage:
+            self.end_stage()
+            self._stage = stage, total
+            if not total:
+                self._clock = threading.Thread(target=self._tick, daemon=True)
+                self._clock.start()
+        if total:
+            self._paint(done)
 
-    def run(self) -> None:
-        self.finished.wait(QUIET_SECONDS)
-        while not self.finished.is_set():
-            self._paint_stage()
+    def end_stage(self) -> None:
+        if self._clock:
+            self._ended.set()
+            self._clock.join()
+            self._ended.clear()
+        if self._bar is not None:
+            self._bar.close()
+        self._clock = self._bar = None
 
-    def _paint_stage(self) -> None:
-        from tqdm import tqdm
+    def _tick(self) -> None:
+        while not self._ended.wait(REDRAW_SECONDS):
+            self._paint(0)
 
-        stage, done, total = self.latest
-        layout = _COUNTED if total else _UNCOUNTED
-        with tqdm(
-            desc=stage, total=total, initial=done, bar_format=layout, leave=False, miniters=0
-        ) as bar:
-            while not self.finished.wait(REDRAW_SECONDS):
-                now, done, now_total = self.latest
-                if (now, now_total) != (stage, total):
-                    return
-                bar.update(done - bar.n)
+    def _paint(self, done: int) -> None:
+        if self._bar is not None:
+            self._bar.update(done - self._bar.n)
+        elif time.monotonic() >= self._shown_from:
+            from tqdm import tqdm
+
+            tqdm.monitor_interval = 0  # or it starts a thread of its own
+            stage, total = self._stage
+            layout = _COUNTED if total else _UNCOUNTED
+            style = {"bar_format": layout, "leave": False, "mininterval": REDRAW_SECONDS}
+            self._bar = tqdm(desc=stage, total=total, initial=done, miniters=0, **style)

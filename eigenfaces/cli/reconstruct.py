@@ -26,7 +26,7 @@ def run(options: argparse.Namespace) -> int:
     with progress_bars() as progress:
         progress("Drawing", 0, 0)
         crop = model.crops(options.image)[0]
-        save(draw_rebuilt_crop(model, crop.pixels), options.output)
+        save(draw_rebuilt_crop(model.state, crop.pixels), options.output)
     if crop.box is None:
         remark(f"{options.image}: no face was found, so the middle of the picture was rebuilt")
     remark(f"Wrote {options.output}")

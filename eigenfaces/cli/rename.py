@@ -9,10 +9,11 @@ example:
 
 import argparse
 
-from eigenfaces.cli.output import counted, print_line
+from eigenfaces.cli.output import print_line
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.reports import people_and_photos, report_on
 from eigenfaces.model import editing
+from eigenfaces.system.printable import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from eigenfaces.cli.output import counted, print_table, remark
+from eigenfaces.cli.output import print_table, remark
 from eigenfaces.model import Model
 from eigenfaces.recognition.wording import distance_text
 from eigenfaces.records import Estimate, Suspect
+from eigenfaces.system.printable import counted
 
 _MOST_SUSPECTS = 20
 

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from eigenfaces.cli.output import counted, listed, remark
-from eigenfaces.errors import NO_FACE, SEVERAL_FACES, InputError, NoUsablePhotoError
+from eigenfaces.cli.output import remark
+from eigenfaces.errors import NO_FACE, SEVERAL_FACES, InputError
+from eigenfaces.system.printable import counted, listed
 
 if TYPE_CHECKING:
     from eigenfaces.training.intake import Intake
@@ -62,6 +63,8 @@ def remark_on_intake(intake: "Intake", in_full: bool = False) -> None:
 @contextmanager
 def advising() -> Iterator[None]:
     """Around training: a warning is one line, and a refusal names the option that helps."""
+    from eigenfaces.training.intake import NoUsablePhotoError
+
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: remark(str(message))

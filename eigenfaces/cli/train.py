@@ -11,19 +11,20 @@ example:
 import argparse
 import shlex
 
-from eigenfaces.cli.output import listed, print_line, remark
+from eigenfaces.cli.output import print_line, remark
 from eigenfaces.cli.progress import progress_bars
-from eigenfaces.cli.replacing import add_replace_option, save_over
 from eigenfaces.cli.reports import people_and_photos, report_on
 from eigenfaces.cli.skipped import add_skipped_option, advising, remark_on_intake
 from eigenfaces.cli.training import (
     SOURCE_HELP,
     add_naming_options,
+    add_replace_option,
     add_training_options,
     training_settings,
 )
 from eigenfaces.model import train
 from eigenfaces.storage.archive import check_replaceable
+from eigenfaces.system.printable import listed
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
             **training_settings(options),
         )
         progress("Saving", 0, 0)
-        gone = save_over(options.output, model, options.replace)
+        gone = model.save(options.output, replace=options.replace)
     assert model.intake
     remark_on_intake(model.intake, options.list_skipped)
     if gone:

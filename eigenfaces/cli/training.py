@@ -61,6 +61,14 @@ def add_false_accept_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_replace_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--replace",
+        action="store_true",
+        help="replace MODEL even if faces that were added to it are then lost",
+    )
+
+
 def training_settings(options: argparse.Namespace) -> dict[str, Any]:
     """The options as keyword arguments for `Settings` and for `eigenfaces.train`."""
     names = ("method", "size", "detect", "false_accept")

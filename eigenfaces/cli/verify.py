@@ -5,6 +5,7 @@ different occasions often cannot be shown to match, so a no is weaker than a
 yes. The exit status is 0 for either answer.
 
 example:
+  eigenfaces verify new.jpg other.jpg
   eigenfaces verify team.model new.jpg other.jpg
 """
 
@@ -13,24 +14,29 @@ import argparse
 from eigenfaces.cli.components import non_negative
 from eigenfaces.cli.output import print_json, print_line
 from eigenfaces.model import load
+from eigenfaces.recognition.verify import verify
 from eigenfaces.recognition.wording import distance_text
 from eigenfaces.records import Verification
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("images", nargs=2, metavar="IMAGE")
+    parser.add_argument(
+        "model", nargs="?", metavar="MODEL", help="compare by its method and its threshold"
+    )
+    parser.add_argument("first", metavar="A", help="an image")
+    parser.add_argument("second", metavar="B", help="another")
     parser.add_argument("--json", action="store_true", help="print one object")
     parser.add_argument(
         "--threshold",
         type=non_negative,
         metavar="D",
-        help="one person if the distance is below D (default: set at training)",
+        help="one person if the distance is below D (default: one that 1%% of strangers pass)",
     )
 
 
 def run(options: argparse.Namespace) -> int:
-    answer = load(options.model).verify(*options.images, threshold=options.threshold)
+    compare = load(options.model).verify if options.model else verify
+    answer = compare(options.first, options.second, threshold=options.threshold)
     if options.json:
         print_json(answer.to_json())
     else:

@@ -20,13 +20,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import astuple, fields
 
 from eigenfaces.cli.components import non_negative, positive_integer
-from eigenfaces.cli.output import counted, print_json, print_line, remark
+from eigenfaces.cli.output import print_json, print_line, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.decoding.decode import decode_colour
 from eigenfaces.errors import InputError
 from eigenfaces.model import Model, load
 from eigenfaces.recognition.wording import distance_text
 from eigenfaces.system.parallel import no_progress
+from eigenfaces.system.printable import counted
 from eigenfaces.video.reading import Frame, VideoWarning
 from eigenfaces.video.track import InView
 from eigenfaces.video.visits import Visit

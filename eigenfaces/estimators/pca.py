@@ -152,7 +152,7 @@ def _column_names(X: object) -> list[str]:
 def _deviations(rows: np.ndarray) -> np.ndarray:
     """Each column's standard deviation (d,), or 1 where only rounding tells its entries apart."""
     offsets = rows - rows[0]
-    reach = np.abs(offsets).max(axis=0)
-    varies = reach > 4 * EPSILON * np.abs(rows[0])
-    offsets /= np.where(varies, reach, 1)  # so that the squares stay in range
-    return np.where(varies, reach * offsets.std(axis=0, ddof=1), 1)
+    half_width = np.abs(offsets).max(axis=0)
+    varies = half_width > 4 * EPSILON * np.abs(rows[0])
+    offsets /= np.where(varies, half_width, 1)  # so that the squares stay in range
+    return np.where(varies, half_width * offsets.std(axis=0, ddof=1), 1)

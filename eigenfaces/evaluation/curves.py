@@ -4,8 +4,8 @@ import numpy as np
 
 from eigenfaces.evaluation import metrics
 from eigenfaces.evaluation.plan import Plan
-from eigenfaces.evaluation.records import Curves
 from eigenfaces.evaluation.trials import Trial
+from eigenfaces.records import Curves
 
 
 def curves_of(plan: Plan, trial: Trial) -> Curves:

@@ -21,9 +21,8 @@ def summarise(plan: Plan, trial: Trial, seed: int) -> Evaluation:
     outcomes = trial.outcomes
     used = np.unique(np.concatenate([np.concatenate(fold) for fold in plan.folds]))
     used, skipped = used[used < plan.from_source], plan.skipped
-    if not plan.cross_validated and trial.crops:
-        used = trial.crops.learned(used)
-        skipped = _not_learned(plan, used, trial.crops.has_face) + skipped
+    if not plan.cross_validated:
+        used, skipped = trial.learned, _not_learned(plan, trial.learned) + skipped
     rates = headline_rates(outcomes, plan.persons)
     return Evaluation(
         settings=trial.settings,
@@ -65,10 +64,10 @@ def why_no_strangers(plan: Plan) -> str:
     return "no strangers were tested; give --strangers"
 
 
-def _not_learned(plan: Plan, learned: np.ndarray, has_face: np.ndarray) -> list[Skipped]:
+def _not_learned(plan: Plan, learned: np.ndarray) -> list[Skipped]:
     reported = {file.path for file in plan.skipped}
     return [
-        Skipped(plan.path(row), "blank or repeated" if has_face[row] else "no face was found")
+        Skipped(plan.path(row), plan.crops.outcomes[row].reason or "repeated")
         for row in np.setdiff1d(np.arange(plan.from_source), learned)
         if plan.path(row) not in reported
     ]
@@ -105,8 +104,8 @@ def _notes(plan: Plan, trial: Trial, used: np.ndarray, false_accepts: Rate | Non
             "that they get there is a false accept, and does not count as misnamed."
         )
     if plan.cross_validated:
-        shots = Counter(plan.persons[used[~plan.repeats[used]]].tolist())
-        if (singles := sum(count == 1 for count in shots.values())) and len(known):
+        distinct = Counter(plan.persons[used[~plan.repeats[used]]].tolist())
+        if (singles := sum(count == 1 for count in distinct.values())) and len(known):
             notes.append(
                 f"People with one photo or burst, never tested as known faces: {singles:,}."
             )

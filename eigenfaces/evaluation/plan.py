@@ -1,21 +1,40 @@
 """Decide which photos train and which test, so that none is on both sides."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.errors import InputError
-from eigenfaces.evaluation.copies import Thumbnails
-from eigenfaces.evaluation.shots import UNMOVED, shots_of, twins_of
-from eigenfaces.evaluation.splits import Fold, cross_validation
+from eigenfaces.decoding.decode import decode
+from eigenfaces.errors import NO_FACE, InputError
+from eigenfaces.faces.duplicates import UNMOVED, digest, duplicates_in, miniatures
+from eigenfaces.faces.framing import Framing
+from eigenfaces.settings import Settings
+from eigenfaces.sources.gathering import Labelled, Source, gather
 from eigenfaces.sources.listing import Skipped
 from eigenfaces.system.parallel import Progress
-from eigenfaces.training.intake import Labelled, Source, gather
+from eigenfaces.system.printable import listed
+from eigenfaces.training.folds import Deal, Fold, deal
+from eigenfaces.training.intake import Outcome, framing_for, read_faces
 
 Gathered = tuple[list[Labelled], list[Skipped]]
+
+_MOST_LISTED = 5  # names
+_DECODED_SIDE = 512  # a reduced picture may gain part of a pixel, which must not pass for a move
+
+
+class Crops(NamedTuple):
+    """Every photo of a plan, cut in one way."""
+
+    framing: Framing
+    pixels: np.ndarray  # (n, height, width)
+    outcomes: list[Outcome]
+
+    @property
+    def has_face(self) -> np.ndarray:
+        return np.array([bool(outcome.boxes) for outcome in self.outcomes])
 
 
 @dataclass
@@ -25,8 +44,8 @@ class Plan:
     cross_validated: bool
     skipped: list[Skipped]
     held_out: bool = False  # people of SOURCE play the strangers, each in one fold
-    # (n,) which photos are the same shot as an earlier one, and yet are tested
-    repeats: np.ndarray = field(init=False)
+    crops: Crops = field(init=False)  # as the first method cuts them
+    repeats: np.ndarray = field(init=False)  # (n,) duplicates of earlier photos that are tested
     folds: list[Fold] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -45,11 +64,18 @@ class Plan:
         return np.array([numbers.setdefault(n or row, row) for row, n in enumerate(self.names)])
 
     def path(self, row: int) -> str:
-        image, _, example = self.photos[row]
-        return os.fsdecode(image) if isinstance(image, str | os.PathLike) else example
+        return self.photos[row].path
 
     def leave_out(self, row: int, reason: str) -> None:
         self.skipped.append(Skipped(self.path(row), reason))
+
+    def read(self, framing: Framing, progress: Progress) -> Crops:
+        """A photo that will be tested must not have its face chosen by its likeness, or help to."""
+        training = 0 if self.cross_validated else self.from_source
+        learned, tested = self.photos[:training], self.photos[training:]
+        pixels, outcomes = read_faces(learned, framing, progress, [None] * training)
+        more_pixels, more_outcomes = read_faces(tested, framing, progress, [1] * len(tested))
+        return Crops(framing, np.vstack([pixels, more_pixels]), outcomes + more_outcomes)
 
 
 def gather_strangers(source: Source, names_from: str, enrolled: Sequence[str]) -> Gathered:
@@ -66,6 +92,7 @@ def make_plan(
     source: Gathered,
     test: Gathered | None,
     strangers: Gathered | None,
+    settings: Settings,
     seed: int,
     progress: Progress,
 ) -> Plan:
@@ -78,20 +105,21 @@ def make_plan(
         [file for _, skipped in given for file in skipped],
     )
     first_stranger = plan.from_source + len(given[1][0])
-    sifter = _Sifter(plan, progress)
+    plan.crops = plan.read(framing_for(source[0], settings), progress)
+    sifter = _Sifter(plan)
     training = sifter.training(range(plan.from_source))
     enrolled = set(plan.names[: plan.from_source])
     known, outsiders = [], []
 
     if test is not None:
         rows = range(plan.from_source, first_stranger)
-        tested = sifter.without_edits(sifter.probes(rows, "--test"), training)
+        tested = sifter.probes(rows, "--test", training)
         known = [row for row in tested if plan.names[row] in enrolled]
         outsiders = [row for row in tested if plan.names[row] not in enrolled]
-        absent = _listed(sorted({plan.names[row] for row in outsiders}))
+        absent = _listed({plan.names[row] for row in outsiders})
         if not known:
             raise InputError(
-                f"nobody in --test ({absent}) is in SOURCE ({_listed(sorted(enrolled))}); "
+                f"nobody in --test ({absent}) is in SOURCE ({_listed(enrolled)}); "
                 "use the same names in both, and --strangers for other people"
             )
         if outsiders:
@@ -99,7 +127,7 @@ def make_plan(
 
     if strangers is not None:
         rows = range(first_stranger, len(plan.photos))
-        outsiders += sifter.probes(rows, "--strangers", barred=enrolled)
+        outsiders += sifter.probes(rows, "--strangers", training, enrolled)
         if both := sorted(enrolled.intersection(plan.names[first_stranger:])):
             plan.notes.append(f"In --strangers but enrolled, so not tested there: {_listed(both)}.")
         if not plan.names[-1]:
@@ -107,9 +135,7 @@ def make_plan(
 
     if test is None:
         plan.held_out = not outsiders
-        shots = shots_of(sifter.thumbnails.miniatures, plan.names, training)
-        plan.repeats = shots != np.arange(len(shots))
-        plan.folds = cross_validation(plan.names, training, outsiders or None, seed, shots)
+        plan.folds = sifter.folds(np.array(training), np.array(outsiders, int), seed)
     else:  # all of SOURCE, as `train` would get it
         plan.folds = [Fold(np.arange(plan.from_source), np.array(known), np.array(outsiders, int))]
     if not plan.folds:
@@ -123,51 +149,77 @@ def make_plan(
 class _Sifter:
     """Leaves out of a plan the photos that cannot be read or that would be on both sides."""
 
-    def __init__(self, plan: Plan, progress: Progress) -> None:
-        self.plan = plan
-        self.thumbnails = Thumbnails([photo.image for photo in plan.photos], progress)
-        self.trained_on = np.zeros(len(plan.photos), bool)
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.small = plan, miniatures(plan.crops.pixels, plan.crops.framing)
 
     def training(self, rows: range) -> list[int]:
         """Cross-validation tests these rows too, so it keeps one copy of each photo."""
-        for row in rows:
-            self.trained_on[row] = self._keeps(row, copies=not self.plan.cross_validated)
-        return self._some(np.flatnonzero(self.trained_on).tolist(), rows, "SOURCE")
+        kept = self._readable(rows)
+        if self.plan.cross_validated:
+            kept = self._without_copies(kept, kept)
+        return self._some(kept, rows, "SOURCE")
 
-    def probes(self, rows: range, option: str, barred: Iterable[str] = ()) -> list[int]:
-        barred, kept = set(barred), []
+    def probes(
+        self, rows: range, option: str, training: list[int], enrolled: Container[str] = ()
+    ) -> list[int]:
+        names = self.plan.names
+        for row in (row for row in rows if names[row] in enrolled):
+            self.plan.leave_out(row, f"{names[row]} is enrolled, so is no stranger")
+        kept = self._readable(row for row in rows if names[row] not in enrolled)
+        return self._some(self._without_copies(kept, training), rows, option)
+
+    def folds(self, rows: np.ndarray, strangers: np.ndarray, seed: int) -> list[Fold]:
+        """Each of the given `strangers` is tested once. Without them, people are held out."""
+        dealt = self._deal(rows, seed)
+        _, firsts = np.unique([dealt.person, dealt.group], axis=1, return_index=True)
+        self.plan.repeats[:] = False
+        self.plan.repeats[np.delete(rows, firsts)] = True
+        folds = [Fold(*(rows[part] for part in fold)) for fold in dealt.folds(not len(strangers))]
+        if len(strangers) == 0:
+            return folds
+        folds = folds or [Fold(rows, rows[:0], rows[:0])]
+        turns = self._deal(strangers, seed).person % len(folds)
+        return [fold._replace(strangers=strangers[turns == at]) for at, fold in enumerate(folds)]
+
+    def _deal(self, rows: np.ndarray, seed: int) -> Deal:
+        digests = [digest(self.plan.crops.pixels[row]) for row in rows]
+        return deal(self.plan.persons[rows], digests, self.small[rows], seed)
+
+    def _readable(self, rows: Iterable[int]) -> list[int]:
+        kept = []
         for row in rows:
-            if self.plan.names[row] in barred:
-                self.plan.leave_out(row, f"{self.plan.names[row]} is enrolled, so is no stranger")
-            elif self._keeps(row, copies=False):
+            outcome = self.plan.crops.outcomes[row]
+            if outcome.boxes or outcome.reason == NO_FACE:
                 kept.append(row)
-        return self._some(kept, rows, option)
+            else:
+                self.plan.leave_out(row, outcome.reason)
+        return kept
 
-    def without_edits(self, rows: list[int], training: list[int]) -> list[int]:
-        """A shot of SOURCE in which something moved is still tested, as the user chose it to be."""
-        plan = self.plan
-        twins = twins_of(self.thumbnails.miniatures, plan.names, rows, training)
-        for row, twin in twins.items():
-            plan.repeats[row] = twin.movement > UNMOVED
-            if not plan.repeats[row]:
-                plan.leave_out(
-                    row, f"the same photo as {plan.photos[twin.row].example} in SOURCE, or nearly"
-                )
-        return self._some(
-            [row for row in rows if row not in twins or plan.repeats[row]], rows, "--test"
+    def _without_copies(self, rows: list[int], among: list[int]) -> list[int]:
+        """A duplicate in which something moved, such as the next frame, is still tested."""
+        plan, copies = self.plan, set()
+        for row, (original, _) in duplicates_in(
+            self.small, [(np.array(rows), np.array(among))]
+        ).items():
+            if self._has_moved(original, row):
+                plan.repeats[row] = True
+                continue
+            copies.add(row)
+            reason = f"the same photo as {plan.photos[original].example}"
+            reason += " in SOURCE" * (row >= plan.from_source)
+            renamed = plan.names[row] not in ("", plan.names[original])
+            plan.leave_out(row, reason + ", under another name" * renamed)
+        return [row for row in rows if row not in copies]
+
+    def _has_moved(self, *rows: int) -> bool:
+        """Alignment takes a move out of the crops, so the whole pictures are compared."""
+        pictures = (
+            decode(self.plan.photos[row].image, shortest_side=_DECODED_SIDE) for row in rows
         )
-
-    def _keeps(self, row: int, copies: bool) -> bool:
-        plan, reason = self.plan, self.thumbnails.unreadable.get(row)
-        original = None if reason or copies else self.thumbnails.original(row, self.trained_on)
-        if original is not None:
-            where = "" if row < plan.from_source else " in SOURCE"
-            reason = f"the same photo as {plan.photos[original].example}{where}"
-            if plan.names[row] not in ("", plan.names[original]):
-                reason += ", under another name"
-        if reason:
-            plan.leave_out(row, reason)
-        return not reason
+        whole = self.plan.crops.framing._replace(detect=False)
+        small = np.vstack([miniatures(picture.pixels[None], whole) for picture in pictures])
+        found = duplicates_in(small, [(np.arange(2), np.arange(2))])
+        return not found or found[1].movement > UNMOVED
 
     def _some(self, kept: list[int], rows: Sequence[int], option: str) -> list[int]:
         if not kept:
@@ -176,5 +228,5 @@ class _Sifter:
         return kept
 
 
-def _listed(names: list[str], most: int = 5) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+def _listed(names: Iterable[str]) -> str:
+    return listed(sorted(names), _MOST_LISTED)

@@ -34,8 +34,8 @@ def rate_of(hits: np.ndarray, persons: np.ndarray) -> Rate | None:
     count, share = int(hits.sum()), float(hits.mean())
     worth = len(hits) / _design_effect(np.bincount(person, hits), sizes)
     centre = share + Z**2 / (2 * worth)
-    reach = Z * np.sqrt(share * (1 - share) / worth + Z**2 / (4 * worth**2))
-    low, high = np.array([centre - reach, centre + reach]) / (1 + Z**2 / worth)
+    half_width = Z * np.sqrt(share * (1 - share) / worth + Z**2 / (4 * worth**2))
+    low, high = np.array([centre - half_width, centre + half_width]) / (1 + Z**2 / worth)
     low, high = 0 if count == 0 else low, 1 if count == len(hits) else high
     return Rate(count, len(hits), len(sizes), float(low), float(high))
 

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from eigenfaces.evaluation.rates import Rate
+from eigenfaces.records import Curves
 from eigenfaces.settings import Settings
 from eigenfaces.sources.listing import Skipped
 
@@ -23,14 +24,6 @@ MISTAKES = {
     "rejected": "Known faces called unknown, though the right person was nearest",
     "no_face": "Known people's photos in which no face was found",
 }
-# Each curve's title, and what its x and y are.
-CURVES = {
-    "rank1_by_components": ("Accuracy against k", "components", "rank-1"),
-    "cumulative_match": ("Cumulative match", "rank", "right person found"),
-    "open_set": ("Open-set curve", "false accepts", "known accepted"),
-}
-
-Curves = dict[str, list[tuple[float, float]]]
 
 
 @dataclass(frozen=True)

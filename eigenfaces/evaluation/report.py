@@ -29,8 +29,8 @@ from eigenfaces.plots.pages import (
     write_page,
 )
 from eigenfaces.recognition.wording import distance_text
+from eigenfaces.sources.gathering import Source
 from eigenfaces.system.files import FilePath
-from eigenfaces.training.intake import Source
 
 MOST_LISTED = 200  # mistakes of each kind, and skipped files
 MOST_CONFUSED = 10
@@ -63,8 +63,7 @@ def write_report(
 
 def _contents(evaluation: Evaluation, plan: Plan, trials: Sequence[Trial]) -> dict[str, Any]:
     trial = trials[0]
-    assert trial.crops
-    crops, outcomes = trial.crops.pixels, trial.outcomes
+    crops, outcomes = plan.crops.pixels, trial.outcomes
     no_known = NO_KNOWN_FACES if outcomes.stranger.all() else ""
     no_ranks = no_known or (ONE_PERSON if trial.enrolled < 2 else "")
     no_strangers = "" if outcomes.stranger.any() else why_no_strangers(plan)

@@ -14,9 +14,9 @@ from eigenfaces.evaluation.records import Evaluation
 from eigenfaces.evaluation.trials import run_trials
 from eigenfaces.methods import METHODS
 from eigenfaces.settings import Settings
+from eigenfaces.sources.gathering import Source, gather
 from eigenfaces.system.files import FilePath
 from eigenfaces.system.parallel import Progress, no_progress
-from eigenfaces.training.intake import Source, gather
 
 
 def evaluate(
@@ -60,6 +60,7 @@ def evaluate(
         training,
         None if test is None else labelled(test, test_labels, enrolled=enrolled),
         None if strangers is None else gather_strangers(strangers, names_from, enrolled),
+        methods[0],
         seed,
         progress,
     )

@@ -3,29 +3,23 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain
 
 import numpy as np
 
-from eigenfaces.errors import InputError, UnreadableImageError
-from eigenfaces.evaluation.plan import Plan
-from eigenfaces.evaluation.splits import Fold
-from eigenfaces.faces.crops import BATCH, cut
-from eigenfaces.faces.framing import Crop, Framing
+from eigenfaces.errors import InputError
+from eigenfaces.evaluation.plan import Crops, Plan
+from eigenfaces.faces.framing import Framing
 from eigenfaces.methods import METHODS
-from eigenfaces.methods.matching import Matcher, Ranking
 from eigenfaces.recognition.identify import verdicts
 from eigenfaces.settings import Settings
-from eigenfaces.system.parallel import Progress, in_batches
-from eigenfaces.training.choice import Group, choose_faces
-from eigenfaces.training.gallery import Gallery, digest, kept_in_order
+from eigenfaces.system.parallel import Progress
+from eigenfaces.training.folds import Fold
+from eigenfaces.training.gallery import EnrolledPhoto, arranged
 from eigenfaces.training.intake import framing_for
 from eigenfaces.training.state import learn
 
 DEEPEST_RANK = 20
 COMPONENT_COUNTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000)
-_PROBES_AT_ONCE = 128
 
 # One record for each test of a photo. `genuine`, `impostor` and `limit` count the distance
 # outside face space too, as the model's threshold does. What there is none of is infinite, or -1.
@@ -56,58 +50,12 @@ class Trial:
     components: int = 0  # likewise
     # For each fold with known faces, how many came first with so many components.
     right_by_k: list[dict[int, int]] = field(default_factory=list)
-    crops: "Crops | None" = None  # kept for the first method alone
+    learned: np.ndarray = field(init=False)  # the rows in the last fold's model
     error: InputError | None = None  # why it could not be tested at all
 
     @property
     def outcomes(self) -> np.recarray:
         return np.concatenate(self.parts).view(np.recarray)
-
-
-class Crops:
-    """The crop of every photo in a plan."""
-
-    def __init__(self, plan: Plan, framing: Framing, progress: Progress) -> None:
-        images = [photo.image for photo in plan.photos]
-        self.pixels = np.zeros((len(images), *framing.size[::-1]), np.uint8)
-        self.has_face = np.zeros(len(images), bool)
-        self._learnable: dict[int, tuple[str, bytes]] = {}
-        groups: dict[int, Group] = {}
-        batches = in_batches(
-            partial(cut, framing=framing, every_face=True), images, BATCH, pure=True
-        )
-        for row, found in enumerate(chain.from_iterable(batches)):
-            progress("Reading photos", row + 1, len(images))
-            if isinstance(found, UnreadableImageError):
-                continue  # the plan has reported it
-            # A photo that will be tested must not have its face chosen by its likeness.
-            if len(found) > 1 and row < plan.from_source and not plan.cross_validated:
-                groups[row] = Group(plan.names[row], images[row], found)
-            else:
-                self._keep(plan, row, found[0])
-        if groups:
-            settled = list(self._learnable)
-            names, pixels = [plan.names[row] for row in settled], self.pixels[settled]
-            chosen = choose_faces(list(groups.values()), names, pixels, framing)
-            for (row, group), number in zip(groups.items(), chosen, strict=True):
-                if number:
-                    self._keep(plan, row, group.faces[number - 1])
-        if not self._learnable:
-            raise InputError(
-                "no face was found in any photo of SOURCE; --no-detect takes whole images"
-                if framing.detect
-                else "every photo of SOURCE is blank; give photos of faces"
-            )
-
-    def _keep(self, plan: Plan, row: int, crop: Crop) -> None:
-        self.pixels[row], self.has_face[row] = crop.pixels, crop.box is not None
-        if row < plan.from_source and crop.box and not crop.is_blank:
-            self._learnable[row] = plan.names[row], digest(crop.pixels)
-
-    def learned(self, rows: np.ndarray) -> np.ndarray:
-        """Those of the rows that `train` would keep, in its order."""
-        keys = ((row, *self._learnable[row]) for row in rows.tolist() if row in self._learnable)
-        return np.array(list(kept_in_order(keys)), int)
 
 
 def run_trials(
@@ -125,13 +73,14 @@ def run_trials(
 
     first, folds = trials[0], len(plan.folds) if plan.cross_validated else 0
     for framing, work in sharing.items():
-        crops, vectors_for = None, None
+        crops = plan.crops if framing == plan.crops.framing else plan.read(framing, progress)
+        vectors_for = None
         vectors: np.ndarray = np.zeros(0)
         for trial, fold in work:
             if trial.error:
                 continue
             try:
-                crops = crops or Crops(plan, framing, progress)
+                _require_faces(plan, crops)
                 if vectors_for is not trial:
                     vectors = METHODS[trial.settings.method].all_vectors(
                         crops.pixels, framing, progress
@@ -143,17 +92,25 @@ def run_trials(
                 if trial is first:
                     raise
                 trial.error = error
-            if trial is first:
-                first.crops = first.crops or crops
     return trials
+
+
+def _require_faces(plan: Plan, crops: Crops) -> None:
+    if not any(outcome.face for outcome in crops.outcomes[: plan.from_source]):
+        raise InputError(
+            "no face was found in any photo of SOURCE; --no-detect takes whole images"
+            if crops.framing.detect
+            else "every photo of SOURCE is blank; give photos of faces"
+        )
 
 
 def _test(
     trial: Trial, plan: Plan, fold: Fold, crops: Crops, vectors: np.ndarray, vary_k: bool
 ) -> None:
-    rows = crops.learned(fold.train)
-    photos = [plan.photos[row] for row in rows]
-    gallery = Gallery([p.name for p in photos], [p.example for p in photos], crops.pixels[rows])
+    rows = np.array([row for row in fold.train if crops.outcomes[row].face], int)
+    photos = [EnrolledPhoto(*plan.photos[row][1:], False) for row in rows]
+    gallery, kept = arranged(dict(enumerate(photos)), crops.pixels[rows])
+    trial.learned = rows = rows[[equal[0] for equal in kept]]
     # Pixel vectors are a view of the gallery's crops, which `learn` makes without a second copy.
     features = vectors[rows] if METHODS[trial.settings.method].features else None
     state = learn(gallery, trial.settings, vectors=features)
@@ -168,31 +125,24 @@ def _test(
     if (matcher := state.matcher) is None:
         return  # no training photo of this fold has a face
 
-    ranking = _rank(matcher, vectors[probes], DEEPEST_RANK)
+    ranking = matcher.rank_rows(vectors, probes, DEEPEST_RANK)
     out.threshold, named = verdicts(ranking, state.threshold)
     out.named = named & out.has_face
     out.nearest, out.distance = rows[ranking.photos[:, 0]], ranking.distances[:, 0]
     right = plan.persons[rows[ranking.photos]] == plan.persons[probes, None]
     out.rank = np.where(right.any(axis=1), right.argmax(axis=1) + 1, np.inf)
-    remoteness = ranking.remoteness
-    remoteness[ranking.barred & (remoteness[:, 0] < state.threshold)] = np.inf  # as if farther
-    remoteness[~out.has_face] = np.inf
-    out.genuine = remoteness.min(axis=1, where=right, initial=np.inf)
-    out.impostor = remoteness.min(axis=1, where=~right, initial=np.inf)
+    distances = ranking.total_distances
+    distances[ranking.rejected & (distances[:, 0] < state.threshold)] = np.inf  # as if farther
+    distances[~out.has_face] = np.inf
+    out.genuine = distances.min(axis=1, where=right, initial=np.inf)
+    out.impostor = distances.min(axis=1, where=~right, initial=np.inf)
 
     components = len(matcher.space.variances)
     trial.enrolled = max(trial.enrolled, len(gallery.people))
     trial.components = max(trial.components, components)
     if vary_k and len(fold.known):
-        known = vectors[fold.known]
         counts = {components: int(np.sum(out.rank == 1))}
         for k in (k for k in COMPONENT_COUNTS if k < components):
-            nearest = rows[_rank(matcher.truncated(k), known, 1).photos[:, 0]]
+            nearest = rows[matcher.truncated(k).rank_rows(vectors, fold.known, 1).photos[:, 0]]
             counts[k] = int(np.sum(plan.persons[nearest] == plan.persons[fold.known]))
         trial.right_by_k.append(counts)
-
-
-def _rank(matcher: Matcher, vectors: np.ndarray, top: int) -> Ranking:
-    starts = range(0, len(vectors), _PROBES_AT_ONCE)
-    batches = [matcher.rank(vectors[start : start + _PROBES_AT_ONCE], top) for start in starts]
-    return Ranking.joined(batches)

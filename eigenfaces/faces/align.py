@@ -23,7 +23,7 @@ _BATCH = 32  # windows, which then stay in the processor's cache
 class Step(NamedTuple):
     name: str  # of its map in the prior
     spread: float  # how far off, in face units, the poses were that the map learned from
-    reach: float  # the window's half-width, in face units
+    half_width: float  # the window's half-width, in face units
     frontal: bool  # whether the window turns the face to the front, by its yaw so far
 
 
@@ -81,13 +81,13 @@ def describe(
 
 def _window(patch: Patch, pose: Pose, yaw: float, step: Step) -> np.ndarray:
     if not step.frontal:
-        return patch.view(pose, (WINDOW, WINDOW), step.reach, _DROP)
-    x, down, depth = _grid(step.reach)
+        return patch.view(pose, (WINDOW, WINDOW), step.half_width, _DROP)
+    x, down, depth = _grid(step.half_width)
     return patch.sample(pose.centre + pose.axis * (head.turned(x, depth, yaw) + down))
 
 
 @cache
-def _grid(reach: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _grid(half_width: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each pixel of a window: how far across the face it is, i times how far down, how deep."""
-    y, x = (np.indices((WINDOW, WINDOW), np.float32) + 0.5) * (2 * reach / WINDOW) - reach
+    y, x = (np.indices((WINDOW, WINDOW), np.float32) + 0.5) * (2 * half_width / WINDOW) - half_width
     return x, 1j * (y + _DROP), head.depth(x, y + _DROP)

@@ -9,7 +9,7 @@ from eigenfaces.decoding.decode import ImageInput, Picture, decode, upright_size
 from eigenfaces.decoding.formats import Size
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.faces.filters import resampled
-from eigenfaces.faces.framing import Box, Crop, Framing
+from eigenfaces.faces.framing import Box, FoundFace, Framing
 
 BATCH = 48  # images to `cut` at once
 _MOST_HELD = 2**21  # pixels that wait to be cut together
@@ -21,10 +21,8 @@ _SEARCH_SIDE = 1200  # faces are looked for in a copy whose shorter side is at l
 def cut(
     images: Sequence[ImageInput],
     framing: Framing,
-    *,
-    every_face: bool = False,
     min_face: int | None = None,
-) -> list[list[Crop] | UnreadableImageError]:
+) -> list[list[FoundFace] | UnreadableImageError]:
     """For each image, at least one crop, the most prominent face first, or why it is unreadable."""
     size, detect = framing.size, framing.detect
     shortest_side = (None if min_face else _SEARCH_SIDE) if detect else max(size)
@@ -41,13 +39,21 @@ def cut(
             if detect:
                 from eigenfaces.faces.face_crops import crop_faces
 
-                found = crop_faces(list(waiting.values()), framing, every_face, min_face)
+                found = crop_faces(list(waiting.values()), framing, min_face)
             else:
                 found = whole_frames(waiting.values(), size)
             for place, faces in zip(waiting, found, strict=True):
                 crops[place] = faces
             waiting, held = {}, 0
     return crops
+
+
+def faces_of(image: ImageInput, framing: Framing, min_face: int | None = None) -> list[FoundFace]:
+    """The same for every face of one image, which must be readable."""
+    [found] = cut([image], framing, min_face=min_face)
+    if isinstance(found, UnreadableImageError):
+        raise found
+    return found
 
 
 def common_size(images: Sequence[ImageInput]) -> Size | None:
@@ -65,7 +71,7 @@ def common_size(images: Sequence[ImageInput]) -> Size | None:
     return max(round(width * scale), 2), max(round(height * scale), 2)
 
 
-def whole_frames(pictures: Iterable[Picture], size: Size) -> list[list[Crop]]:
+def whole_frames(pictures: Iterable[Picture], size: Size) -> list[list[FoundFace]]:
     """The largest central part that has the shape of `size`, so that nothing is stretched."""
     crops = []
     for (shape, full_size), alike in groupby(pictures, lambda p: (p.pixels.shape, p.size)):
@@ -74,7 +80,7 @@ def whole_frames(pictures: Iterable[Picture], size: Size) -> list[list[Crop]]:
         if (width, height) != size:
             parts = (resampled(parts, size) + 0.5).astype(np.uint8)
         box = _central_part(full_size, size)
-        crops += [[Crop(part, box)] for part in parts]
+        crops += [[FoundFace(part, box)] for part in parts]
     return crops
 
 

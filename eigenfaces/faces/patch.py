@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-_PATCH_REACH = 1.6  # in face units, to each side
+_PATCH_HALF_WIDTH = 1.6  # in face units, to each side
 _PIXELS_PER_UNIT = 44.0
 _UNSEEN = -1e6  # a pixel that takes any part of this is outside the image
 
@@ -40,11 +40,13 @@ class Patch:
     """The surroundings of a face, reduced once so that warping them does not alias."""
 
     def __init__(self, pixels: np.ndarray, pose: Pose) -> None:
-        reach = _PATCH_REACH * abs(pose.axis)
+        half_width = _PATCH_HALF_WIDTH * abs(pose.axis)
         x, y = pose.centre.real, pose.centre.imag
-        left = min(max(int(x - reach), 0), pixels.shape[1] - 1)
-        top = min(max(int(y - reach), 0), pixels.shape[0] - 1)
-        part = pixels[top : max(int(y + reach), top) + 1, left : max(int(x + reach), left) + 1]
+        left = min(max(int(x - half_width), 0), pixels.shape[1] - 1)
+        top = min(max(int(y - half_width), 0), pixels.shape[0] - 1)
+        part = pixels[
+            top : max(int(y + half_width), top) + 1, left : max(int(x + half_width), left) + 1
+        ]
         height, width = part.shape
         scale = _PIXELS_PER_UNIT / abs(pose.axis)
         size = (max(round(width * scale), 1), max(round(height * scale), 1))
@@ -56,10 +58,12 @@ class Patch:
         self._origin = complex(left, top)
         self._scale = self._pixels.shape[1] / width, self._pixels.shape[0] / height
 
-    def view(self, pose: Pose, size: tuple[int, int], reach: float, drop: float = 0) -> np.ndarray:
-        """The upright face (height, width), `reach` face units to each side. Unseen pixels are
+    def view(
+        self, pose: Pose, size: tuple[int, int], half_width: float, drop: float = 0
+    ) -> np.ndarray:
+        """The upright face (height, width), `half_width` face units to each side. Unseen pixels are
         0 or less, and the others are brightness plus one."""
-        step = pose.axis * 2 * reach / size[0]
+        step = pose.axis * 2 * half_width / size[0]
         corner = pose.centre + pose.axis * 1j * drop - self._origin
         corner -= step * complex(size[0] - 1, size[1] - 1) / 2
         sx, sy = self._scale

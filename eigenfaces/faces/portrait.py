@@ -7,7 +7,7 @@ import numpy as np
 
 from eigenfaces.faces import head
 from eigenfaces.faces.align import Patch, Pose
-from eigenfaces.faces.framing import FACE_REACH, Framing
+from eigenfaces.faces.framing import FACE_HALF_WIDTH, Framing
 
 _YAW_GAIN, _YAW_NOISE = 1.05, np.radians(3)  # the prior's estimate is cautious, and not exact
 _MIDDLE_GREY = 0.55
@@ -15,13 +15,13 @@ _MIDDLE_GREY = 0.55
 
 def portrait(patch: Patch, pose: Pose, yaw: float, framing: Framing) -> np.ndarray:
     """uint8 (height, width), with 0 for what lies outside the photo."""
-    (width, height), reach = framing.size, framing.reach
-    wide = patch.view(pose, (2 * width, height), 2 * reach)
+    (width, height), half_width = framing.size, framing.half_width
+    wide = patch.view(pose, (2 * width, height), 2 * half_width)
     x, depth, rows = _grid(framing)
     yaw = _trusted(yaw, wide)
-    columns = head.turned(x, depth, yaw) * (width / 2 / reach) + (width - 0.5)
+    columns = head.turned(x, depth, yaw) * (width / 2 / half_width) + (width - 0.5)
     frontal = cv2.remap(wide, columns.astype(np.float32), rows, cv2.INTER_LINEAR)
-    return _exposed(_far_side_mended(frontal, x[0] / FACE_REACH, yaw))
+    return _exposed(_far_side_mended(frontal, x[0] / FACE_HALF_WIDTH, yaw))
 
 
 def _far_side_mended(frontal: np.ndarray, across: np.ndarray, yaw: float) -> np.ndarray:
@@ -58,6 +58,6 @@ def _grid(framing: Framing) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each pixel of the crop: how far across the face it is, how deep, and its row."""
     size = framing.size
     rows, columns = np.indices(size[::-1], np.float32)
-    unit = size[0] / 2 / framing.reach
+    unit = size[0] / 2 / framing.half_width
     x, y = (columns + 0.5 - size[0] / 2) / unit, (rows + 0.5 - size[1] / 2) / unit
     return x, head.depth(x, y), rows

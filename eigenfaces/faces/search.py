@@ -17,7 +17,7 @@ _FEWEST_PIXELS = 16  # whatever is asked for
 _LONGEST_SCAN = 1500  # in faces end to end, which bounds the work on a very narrow picture
 _PANORAMA = 10  # a picture longer than this many heights would be mostly corners, once tilted
 _TILT = 30  # degrees; the cascade itself bears about half as much
-# Scores. Chosen on 228 pictures with no face, where a proposal seldom got the first, never the second.
+# Scores. Chosen on 228 pictures with no face, where few proposals got the first, none the second.
 _CLEAR, _SURE = 2.0, 3.0
 _SUBJECT, _FILLING = 0.25, 0.4  # of the shorter side: the least for a portrait, and for a close one
 _HEAD = 1.35  # its height, in sides of its face
@@ -54,7 +54,7 @@ class Search:
         """The faces, the most prominent first. Those that barely pass count only in a group."""
         clear = [face for face in self.faces if face.score >= self._needed_alone(face.pose)]
         faces = self.faces if len(clear) >= 2 else clear
-        return sorted(faces, key=lambda face: -_prominence(face.pose, self.pixels))
+        return sorted(faces, key=lambda face: -prominence(face.pose, self.pixels))
 
     def _needed_alone(self, pose: Pose) -> float:
         """The more windows are like this one, the likelier it is that one passes by chance."""
@@ -121,7 +121,7 @@ Stage = Callable[[Search], list[Proposal]]
 STAGES = (whole_frame, upright, tilted, missing_subject, sideways, rest_of_group)
 
 
-def find_faces(
+def detect(
     pictures: Sequence[np.ndarray], min_face: float | None = None, stages: Sequence[Stage] = STAGES
 ) -> list[list[Detection]]:
     """The faces in each picture's grey pixels (height, width), the most prominent first.
@@ -164,7 +164,7 @@ def frame_pose(pixels: np.ndarray) -> Pose:
     return Pose(complex(width / 2, 0.47 * height), complex(0.6 * min(width, 0.88 * height)))
 
 
-def _prominence(pose: Pose, pixels: np.ndarray) -> float:
+def prominence(pose: Pose, pixels: np.ndarray) -> float:
     """The face's side, counted in full in the middle of the picture and by half in a corner."""
     return pose.side * (1 - 0.5 * _off_centre(pose, pixels))
 

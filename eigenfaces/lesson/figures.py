@@ -72,10 +72,10 @@ def _centred(work: Workings) -> Figure:
 
 
 def _gram(work: Workings) -> Figure:
-    n, reach = len(work.gram), float(np.quantile(np.abs(work.gram), 0.995))
+    n, half_width = len(work.gram), float(np.quantile(np.abs(work.gram), 0.995))
     with _chart(3.2) as figure:
         axes, extent = figure.subplots(), (0.5, n + 0.5, n + 0.5, 0.5)
-        image = axes.imshow(work.gram, "RdBu", vmin=-reach, vmax=reach, extent=extent)
+        image = axes.imshow(work.gram, "RdBu", vmin=-half_width, vmax=half_width, extent=extent)
         image.set_interpolation("nearest")  # blending red with blue would leave grey
         axes.set(xlabel="photo", ylabel="photo", xticks=[1, n], yticks=[1, n])
         figure.colorbar(image, format=EngFormatter(sep=""), extend="both", shrink=0.9)

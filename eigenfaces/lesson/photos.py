@@ -9,13 +9,15 @@ import numpy as np
 
 from eigenfaces.decoding.decode import upright_size
 from eigenfaces.errors import InputError, UnreadableImageError
-from eigenfaces.evaluation.shots import miniature, shots_of
 from eigenfaces.faces.crops import cut
+from eigenfaces.faces.framing import Framing
 from eigenfaces.settings import Settings
+from eigenfaces.sources.gathering import Labelled
 from eigenfaces.sources.listing import Skipped
 from eigenfaces.system.parallel import Progress
+from eigenfaces.training.folds import deal_gallery
 from eigenfaces.training.gallery import Gallery
-from eigenfaces.training.intake import Labelled, framing_for, read_gallery
+from eigenfaces.training.intake import framing_for, read_gallery
 
 FEWEST_PHOTOS = 3  # two to differ, and one to hold out
 MOST_PHOTOS = 1000  # the dense solver takes O(n³), and a larger matrix shows nothing new
@@ -53,7 +55,7 @@ def choose_photos(
             f"a lesson needs {FEWEST_PHOTOS} different photos, and only {len(everyone)} can be "
             f"used{why}; add more"
         )
-    held = _held_out(everyone)
+    held = _held_out(everyone, framing)
     gallery, probes = (everyone.subset(np.flatnonzero(rows)) for rows in (~held, held))
     return Photos(gallery, probes, detect, len(photos), intake.skipped)
 
@@ -83,17 +85,9 @@ def _faces_are_small(photos: Sequence[Labelled]) -> bool:
     return 2 * sum(small) > len(images)
 
 
-def _held_out(everyone: Gallery) -> np.ndarray:
-    """(n,) a share of each person's shots, but never their only one. A shot goes with its edited
-    copies and its burst. If nobody has two, the last photo is held out."""
-    miniatures = np.array([miniature(crop) for crop in everyone.crops])
-    shots = shots_of(miniatures, everyone.names, range(len(everyone)))
-    chosen: list[int] = []
-    for person in range(len(everyone.people)):
-        # A gallery sorts a person's photos by a hash of their pixels, so the first are a fair draw.
-        own = np.unique(shots[everyone.labels == person])
-        chosen += own[: min(max(round(HELD_OUT * len(own)), 1), len(own) - 1)].tolist()
-    held = np.isin(shots, chosen)
+def _held_out(everyone: Gallery, framing: Framing) -> np.ndarray:
+    """(n,) a share of each person's photos. If nobody has two, the last photo is held out."""
+    held = deal_gallery(everyone, framing).held_out(HELD_OUT)
     if not held.any() or np.sum(~held) < FEWEST_PHOTOS - 1:
         return np.arange(len(everyone)) == len(everyone) - 1
     return held

@@ -17,10 +17,10 @@ from eigenfaces.plots import canvas, pages
 from eigenfaces.plots.signature import check_picture_path
 from eigenfaces.recognition.wording import distance_text
 from eigenfaces.settings import Settings
+from eigenfaces.sources.gathering import Source, gather
 from eigenfaces.sources.listing import Skipped
 from eigenfaces.system.files import FilePath, make_private_folder
 from eigenfaces.system.parallel import Progress, no_progress
-from eigenfaces.training.intake import Source, gather
 
 
 class Lesson:

@@ -14,11 +14,9 @@ from eigenfaces.methods.matching import (
     squared_distances,
 )
 from eigenfaces.methods.method import Method
-from eigenfaces.methods.shots import number_shots
 from eigenfaces.methods.tails import blend
 from eigenfaces.pca.principal import Subspace, principal_components
 
-_COPY = 0.985  # the correlation of pixels, which no two of ORL's photos reach
 _MOST_REFITTED = 300  # photos; the trials of a larger gallery share its PCA
 
 
@@ -33,7 +31,13 @@ class ClassicMatcher(Matcher):
     residuals: np.ndarray | None  # (n,) each photo's squared distance from face space, if known
 
     @classmethod
-    def fit(cls, vectors: np.ndarray, labels: np.ndarray, choice_of_k: dict[str, Any]) -> Self:
+    def fit(
+        cls,
+        vectors: np.ndarray,
+        labels: np.ndarray,
+        choice_of_k: dict[str, Any],
+        weights: np.ndarray | None = None,
+    ) -> Self:
         space = principal_components(vectors, dtype=np.float32, **choice_of_k)
         return cls(space, labels, residuals_of(vectors, space)).relearned()
 
@@ -74,8 +78,8 @@ class ClassicMatcher(Matcher):
         # Dim pictures are all near each other, so a match must explain the probe's contrast.
         offsets = scores - self.space.scores[ranking.photos[:, 0]]
         explained = 1 if self.residuals is None else 0.55  # OpenCV's threshold stands nearly alone
-        barred = np.vecdot(offsets, offsets) + residuals >= explained * _squared_contrast(vectors)
-        return ranking._replace(barred=barred)
+        rejected = np.vecdot(offsets, offsets) + residuals >= explained * _squared_contrast(vectors)
+        return ranking._replace(rejected=rejected)
 
     def nearest(self, scores: np.ndarray, residuals: np.ndarray, top: int) -> Ranking:
         """From the probes' coordinates (m, k) and squared distances from face space (m,)."""
@@ -100,9 +104,6 @@ class ClassicMatcher(Matcher):
         )
         gains = np.maximum(gains, 1)
         return np.sqrt(np.maximum(squares, 0) * np.maximum(gains, gains[:, None]))
-
-    def shots_among(self, vectors: np.ndarray) -> np.ndarray:
-        return number_shots(vectors, self.labels, _copies)
 
     def prior_thresholds(self, rate: float) -> tuple[float, float]:
         share = self._prior_share * (rate / 0.01) ** 0.1
@@ -160,11 +161,6 @@ def residuals_of(vectors: np.ndarray, space: Subspace) -> np.ndarray:
     blocks = (vectors[start : start + 32] - space.mean for start in starts)
     lengths = np.concatenate([np.vecdot(block, block) for block in blocks])
     return np.maximum(lengths - np.vecdot(space.scores, space.scores), 0)
-
-
-def _copies(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    a, b = (rows - rows.mean(1, np.float32, keepdims=True) for rows in (first, second))
-    return a @ b.T > _COPY * np.sqrt(np.outer(np.vecdot(a, a), np.vecdot(b, b)))
 
 
 def _squared_contrast(vectors: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """What the methods' matchers share: a face space, and the nearest people in it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
@@ -10,7 +9,8 @@ import numpy as np
 
 from eigenfaces.pca.principal import Subspace
 
-FOLDS = 5  # of a gallery's trials against itself
+FOLDS = 5  # of cross-validation
+_PROBES_AT_ONCE = 256
 
 
 class Ranking(NamedTuple):
@@ -19,21 +19,17 @@ class Ranking(NamedTuple):
     photos: np.ndarray  # (m, t) the row of each person's nearest photo
     distances: np.ndarray  # (m, t)
     outside: np.ndarray  # (m,) the part of the distance to the nearest that face space leaves out
-    barred: np.ndarray  # (m,) too unlike the nearest to match, whatever the threshold
-
-    @classmethod
-    def joined(cls, batches: Iterable["Ranking"]) -> "Ranking":
-        return cls(*map(np.concatenate, zip(*batches, strict=True)))
+    rejected: np.ndarray  # (m,) too unlike the nearest to match, whatever the threshold
 
     @property
-    def remoteness(self) -> np.ndarray:
+    def total_distances(self) -> np.ndarray:
         """(m, t) what the stranger test judges: the distance inside and outside face space."""
         return np.hypot(self.distances, self.outside[:, None])
 
     def thresholds(self, limit: float) -> np.ndarray:
-        """(m,) how much of a limit on the remoteness is left for the distance."""
+        """(m,) how much of a limit on the total distance is left for the distance."""
         left = np.sqrt(np.maximum(limit**2 - self.outside**2, 0))
-        overruled = self.barred & (self.distances[:, 0] < left) & (limit < np.inf)
+        overruled = self.rejected & (self.distances[:, 0] < left) & (limit < np.inf)
         return np.where(overruled, 0, left)
 
 
@@ -51,8 +47,14 @@ class Matcher(ABC):
 
     @classmethod
     @abstractmethod
-    def fit(cls, vectors: np.ndarray, labels: np.ndarray, choice_of_k: dict[str, Any]) -> Self:
-        """Learn from the gallery's vectors (n, d)."""
+    def fit(
+        cls,
+        vectors: np.ndarray,
+        labels: np.ndarray,
+        choice_of_k: dict[str, Any],
+        weights: np.ndarray | None = None,
+    ) -> Self:
+        """Learn from the gallery's vectors (n, d). Duplicates share one of the `weights` (n,)."""
 
     @abstractmethod
     def rank(self, vectors: np.ndarray, top: int) -> Ranking:
@@ -61,10 +63,6 @@ class Matcher(ABC):
     @abstractmethod
     def between(self, vectors: np.ndarray) -> np.ndarray:
         """Distances (m, m) among probes (m, d), for `verify`."""
-
-    @abstractmethod
-    def shots_among(self, vectors: np.ndarray) -> np.ndarray:
-        """(n,) `number_shots` of the gallery's vectors."""
 
     @abstractmethod
     def prior_thresholds(self, rate: float) -> tuple[float, float]:
@@ -85,6 +83,12 @@ class Matcher(ABC):
     @abstractmethod
     def truncated(self, k: int) -> Self:
         """The matcher that sees only the first k components."""
+
+    def rank_rows(self, vectors: np.ndarray, rows: np.ndarray, top: int) -> Ranking:
+        """`rank` of any number of rows, a few at a time."""
+        batches = np.split(rows, range(_PROBES_AT_ONCE, len(rows), _PROBES_AT_ONCE))
+        rankings = [self.rank(vectors[batch], top) for batch in batches]
+        return Ranking(*map(np.concatenate, zip(*rankings, strict=True)))
 
     @property
     def kept_vectors(self) -> np.ndarray | None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from eigenfaces.faces.framing import FACE_REACH, FACE_SIZE, Framing
+from eigenfaces.faces.framing import FACE_HALF_WIDTH, FACE_SIZE, Framing
 from eigenfaces.methods.matching import Matcher
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
 
@@ -23,7 +23,7 @@ class Method:
     scale: str  # how to read its distances
     space_note: str  # how the eigenfaces of the pixels relate to the space that it matches in
     size: tuple[int, int] = FACE_SIZE  # of its crops, unless the user or whole frames decide
-    reach: float = FACE_REACH
+    half_width: float = FACE_HALF_WIDTH
     space_id: Callable[[], str | None] = lambda: None  # of the built-in space that it works in
 
     def vectors(self, crops: np.ndarray, framing: Framing) -> np.ndarray:

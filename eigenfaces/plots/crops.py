@@ -6,23 +6,25 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from eigenfaces.model import Model
+from eigenfaces.arguments import texts
 from eigenfaces.plots.canvas import MUTED, RED, drawing
 from eigenfaces.plots.tiles import crop_shape, shortened, tallness
+from eigenfaces.training.state import Trained
 
 MOST_CROPS = 400
 _CELL, _GAP, _CAPTION, _HEADING = 0.9, 0.08, 0.3, 0.55  # inches
 
 
-def draw_crops(model: Model, people: Sequence[str] = ()) -> Figure:
+def draw_crops(model: Trained, people: str | Sequence[str] = ()) -> Figure:
     """The first `MOST_CROPS` crops of these people, or of everyone, each over its name and file."""
-    model.state.require_matcher()
-    every = model.photos(people)
-    rows, gallery = every[:MOST_CROPS], model.gallery
-    suspects = {(suspect.name, suspect.example) for suspect in model.suspects}
+    state = model.state
+    state.require_matcher()
+    every = state.gallery.photos(texts([people]))
+    rows, gallery = every[:MOST_CROPS], state.gallery
+    suspects = {(suspect.name, suspect.example) for suspect in state.suspects}
     columns = min(len(rows), 10 if len(rows) <= 150 else 20)
-    height, width = crop_shape(model)
-    scale = min(_CELL / width, _CELL * tallness(model) / height)
+    height, width = crop_shape(state)
+    scale = min(_CELL / width, _CELL * tallness(state) / height)
     step_x, step_y = _CELL + _GAP, height * scale + _CAPTION + _GAP
     sheet_width = max(columns, 5) * step_x + _GAP
     sheet_height = math.ceil(len(rows) / columns) * step_y + _HEADING

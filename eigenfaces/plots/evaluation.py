@@ -1,6 +1,7 @@
 """The figures of an evaluation. Shares run from 0 to 1."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,8 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from eigenfaces.errors import InputError
-from eigenfaces.evaluation.records import CURVES, Evaluation
 from eigenfaces.plots.canvas import BLUE, INK, MUTED, RED, drawing
+from eigenfaces.records import CURVES, Curves
+from eigenfaces.settings import Settings
 
 _SIZE = (4.8, 3.1)
 _LEGEND_ABOVE = {
@@ -18,6 +20,21 @@ _LEGEND_ABOVE = {
     "handlelength": 1.2,
     "columnspacing": 1.2,
 }
+
+
+class Evaluation(Protocol):
+    """What is drawn of one."""
+
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def notes(self) -> list[str]: ...
+    @property
+    def curves(self) -> Curves | None: ...
+    @property
+    def false_accept(self) -> float | None: ...
+    @property
+    def known_accepted(self) -> float | None: ...
 
 
 def draw_curves(evaluation: Evaluation) -> Figure:

@@ -7,17 +7,19 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from eigenfaces.model import Model
 from eigenfaces.plots.canvas import BLUE, MUTED, ORANGE, drawing
 from eigenfaces.plots.tiles import crop_shape, show_face, tallness
+from eigenfaces.recognition.projection import pixel_space
+from eigenfaces.training.state import State, Trained
 
 COLUMNS, ROWS = 8, 2
 _WIDTH, _CURVE_HEIGHT = 10.0, 2.7  # inches
 _MARKED_SHARES = (0.5, 0.8, 0.9, 0.95, 0.99)
 
 
-def draw_face_space(model: Model) -> Figure:
-    space, shape = model.pixel_space(), crop_shape(model)
+def draw_face_space(model: Trained) -> Figure:
+    state = model.state
+    space, shape = pixel_space(state), crop_shape(state)
     # A model from OpenCV may end in a component of mere rounding errors, and does not know how
     # much variance it left out.
     variances = space.variances[space.variances > 1e-12 * space.variances.max(initial=0)]
@@ -25,11 +27,11 @@ def draw_face_space(model: Model) -> Figure:
     shown = min(k, COLUMNS * ROWS - 1)
     rows = math.ceil((shown + 1) / COLUMNS)
     columns = max(math.ceil((shown + 1) / rows), 1)
-    faces_height = rows * (_WIDTH / max(columns, 5) * 0.94 * tallness(model) + 0.42)
+    faces_height = rows * (_WIDTH / max(columns, 5) * 0.94 * tallness(state) + 0.42)
     curve_height = _CURVE_HEIGHT if k else 0.01
 
     with drawing(_WIDTH, faces_height + curve_height + 0.7) as figure:
-        figure.suptitle(f"Face space of {_count(model)}", fontsize=13)
+        figure.suptitle(f"Face space of {_count(state)}", fontsize=13)
         whole = figure.add_gridspec(2, 1, height_ratios=[faces_height, curve_height])
         above, below = figure.add_subfigure(whole[0]), figure.add_subfigure(whole[1])
         grid = above.add_gridspec(rows, columns)
@@ -38,7 +40,7 @@ def draw_face_space(model: Model) -> Figure:
             eigenface = space.components[index].reshape(shape)
             title, caption = f"Eigenface {index + 1}", f"{shares[index]:.1%}"
             show_face(above.add_subplot(grid[index + 1]), eigenface, title, caption, signed=True)
-        note = model.state.method.space_note
+        note = state.method.space_note
         if k:
             spectrum, kept = below.subplots(1, 2)
             _draw_spectrum(spectrum, variances)
@@ -52,8 +54,8 @@ def draw_face_space(model: Model) -> Figure:
     return figure
 
 
-def _count(model: Model) -> str:
-    photos, people = len(model.gallery), len(model.people)
+def _count(state: State) -> str:
+    photos, people = len(state.gallery), len(state.gallery.people)
     whom = f"{people:,} people" if people > 1 else "one person"
     return f"{photos:,} photos of {whom}" if photos > 1 else "one photo"
 

@@ -14,11 +14,12 @@ from PIL import Image
 
 from eigenfaces.decoding.decode import decode_colour
 from eigenfaces.errors import InputError
-from eigenfaces.model import Model
+from eigenfaces.faces.crops import faces_of
 from eigenfaces.plots.canvas import FAINT, GREEN, INK, MUTED, ORANGE, drawing
 from eigenfaces.plots.tiles import bare, shortened, show_face
 from eigenfaces.recognition.wording import distance_text, explain, legend
 from eigenfaces.records import Candidate, Face
+from eigenfaces.training.state import State, Trained
 
 MOST_FACES, MOST_CANDIDATES = 12, 5
 _PHOTO_SIDE = 640  # pixels
@@ -35,7 +36,7 @@ class _Row(NamedTuple):
 
 
 def draw_matches(
-    model: Model,
+    model: Trained,
     answers: Sequence[Sequence[Face]],
     *,
     min_face: int | None = None,
@@ -45,16 +46,17 @@ def draw_matches(
 
     `min_face` and the `chosen` threshold are those that `identify` was given.
     """
-    rows = list(islice(_rows(model, answers, min_face), MOST_FACES))
+    state = model.state
+    rows = list(islice(_rows(state, answers, min_face), MOST_FACES))
     if not rows:
         raise InputError("no image could be read, so there is nothing to draw")
-    nearest = max(len(_candidates(row.face)) for row in rows) if model.gallery.has_crops else 0
+    nearest = max(len(_candidates(row.face)) for row in rows) if state.gallery.has_crops else 0
     widths = [_PHOTO, *[_TILE] * (1 + nearest), _BARS]
-    calibrated = model.threshold if chosen is None else None
-    notes = legend([row.face for row in rows], model.settings.method, calibrated)
+    calibrated = state.threshold if chosen is None else None
+    notes = legend([row.face for row in rows], state.settings.method, calibrated)
     if (faces := sum(len(each) for each in answers if not each[0].error)) > len(rows):
         notes.append(f"These are the first {len(rows)} of {faces:,} faces.")
-    if model.people and not model.gallery.has_crops:
+    if state.gallery.people and not state.gallery.has_crops:
         notes.append("An imported model holds no photos: retrain to see the matches.")
 
     with drawing(sum(widths) + 0.9, _ROW * len(rows) + 0.35) as figure:
@@ -64,20 +66,22 @@ def draw_matches(
             _draw_photo(photo, row)
             show_face(probe, row.crop, "As compared")
             probe.set_visible(row.face.box is not None)
-            _draw_nearest(tiles, row.face, model)
+            _draw_nearest(tiles, row.face, state)
             _draw_distances(bars, row.face)
         figure.supxlabel("\n".join(notes), fontsize=9, color=MUTED)
     return figure
 
 
-def _rows(model: Model, answers: Iterable[Sequence[Face]], min_face: int | None) -> Iterator[_Row]:
+def _rows(state: State, answers: Iterable[Sequence[Face]], min_face: int | None) -> Iterator[_Row]:
     for faces in answers:
         if faces[0].verdict == "unreadable":
             continue
         photo = Image.fromarray(decode_colour(faces[0].image))
         size = photo.size
         photo.thumbnail((_PHOTO_SIDE, _PHOTO_SIDE))
-        for face, crop in zip(faces, model.crops(faces[0].image, min_face=min_face), strict=True):
+        for face, crop in zip(
+            faces, faces_of(faces[0].image, state.framing, min_face), strict=True
+        ):
             yield _Row(face, faces, np.asarray(photo), size, crop.pixels)
 
 
@@ -99,8 +103,8 @@ def _draw_photo(axes: Axes, row: _Row) -> None:
             axes.add_patch(Rectangle((x, y), *sides, fill=False, color=colour, linewidth=weight))
 
 
-def _draw_nearest(tiles: Sequence[Axes], face: Face, model: Model) -> None:
-    gallery, candidates = model.gallery, _candidates(face)
+def _draw_nearest(tiles: Sequence[Axes], face: Face, state: State) -> None:
+    gallery, candidates = state.gallery, _candidates(face)
     for place, (axes, candidate) in enumerate(zip(tiles, candidates, strict=False)):
         crop = gallery.crops[gallery.index_of(candidate.name, candidate.example)]
         title = f"{place + 1}. {shortened(candidate.name, 14)}"

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from eigenfaces.plots.pages import embedded_face, render
-
-if TYPE_CHECKING:
-    from eigenfaces.model import Model
+from eigenfaces.training.state import State
 
 MOST_PEOPLE = 24
 
 
-def model_html(model: Model) -> str:
+def model_html(state: State) -> str:
     """Its settings, and one face of each of its first people."""
-    gallery = model.gallery
+    gallery = state.gallery
     people = [
         {
             "name": name,
             "photos": gallery.names.count(name),
             "face": gallery.has_crops and embedded_face(gallery.crops[gallery.names.index(name)]),
         }
-        for name in model.people[:MOST_PEOPLE]
+        for name in state.gallery.people[:MOST_PEOPLE]
     ]
-    return render("plots/model.html", {"model": model, "people": people})
+    return render("plots/model.html", {"state": state, "people": people})

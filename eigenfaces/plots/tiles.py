@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from eigenfaces.model import Model
 from eigenfaces.plots.canvas import MUTED
+from eigenfaces.training.state import State
 
 
 def show_face(
@@ -22,8 +22,8 @@ def grey_range(pixels: np.ndarray, signed: bool) -> tuple[float, float]:
     """The values to draw as black and as white."""
     if not signed:
         return 0, 255
-    reach = float(np.quantile(np.abs(pixels), 0.998)) or float(np.abs(pixels).max()) or 1
-    return -reach, reach
+    half_width = float(np.quantile(np.abs(pixels), 0.998)) or float(np.abs(pixels).max()) or 1
+    return -half_width, half_width
 
 
 def bare(axes: Axes) -> None:
@@ -32,15 +32,15 @@ def bare(axes: Axes) -> None:
     axes.spines[:].set_visible(False)
 
 
-def crop_shape(model: Model) -> tuple[int, int]:
+def crop_shape(state: State) -> tuple[int, int]:
     """Height and width."""
-    width, height = model.settings.size or (1, 1)
+    width, height = state.settings.size or (1, 1)
     return height, width
 
 
-def tallness(model: Model) -> float:
+def tallness(state: State) -> float:
     """A crop's height over its width, within what a page can hold."""
-    height, width = crop_shape(model)
+    height, width = crop_shape(state)
     return min(max(height / width, 0.4), 2.0)
 
 

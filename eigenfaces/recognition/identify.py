@@ -7,7 +7,7 @@ import numpy as np
 from eigenfaces.decoding.decode import ImageInput, describe
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.faces.crops import cut
-from eigenfaces.faces.framing import Crop
+from eigenfaces.faces.framing import FoundFace
 from eigenfaces.methods.matching import Ranking
 from eigenfaces.records import Candidate, Face
 from eigenfaces.training.state import State
@@ -21,7 +21,7 @@ def identify(
     min_face: int | None,
 ) -> list[list[Face]]:
     """For each image, a record for each face, or one that says why there is none."""
-    found = cut(images, state.framing, every_face=True, min_face=min_face)
+    found = cut(images, state.framing, min_face=min_face)
     crops = [crop for each in found if isinstance(each, list) for crop in each]
     judged = iter(judge(state, crops, top, threshold))
     answers = []
@@ -34,19 +34,13 @@ def identify(
     return answers
 
 
-def judge(
-    state: State,
-    crops: list[Crop],
-    top: int,
-    threshold: float | None,
-    vectors: np.ndarray | None = None,
-) -> list[dict]:
-    """The fields of each crop's record. Pass `state.vectors(crops)` if they are at hand."""
+def judge(state: State, crops: list[FoundFace], top: int, threshold: float | None) -> list[dict]:
+    """The fields of each face's record."""
     if state.matcher is None or not crops:
         return [
             {"verdict": "unknown" if crop.box else "no_face", "box": crop.box} for crop in crops
         ]
-    ranking = state.matcher.rank(state.vectors(crops) if vectors is None else vectors, max(top, 2))
+    ranking = state.matcher.rank(state.vectors(crops), max(top, 2))
     limits, named = verdicts(ranking, state.threshold, threshold)
     names, examples = state.gallery.names, state.gallery.examples
     records = []

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from eigenfaces.decoding.decode import ImageInput, describe
-from eigenfaces.errors import InputError, UnreadableImageError
-from eigenfaces.faces.crops import cut
+from eigenfaces.errors import InputError
+from eigenfaces.faces.crops import faces_of
 from eigenfaces.pca.principal import Subspace, principal_components
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.state import State
@@ -51,9 +51,7 @@ def reconstruct(state: State, image: ImageInput, k: int | None) -> np.ndarray:
 
 def face_in(state: State, image: ImageInput) -> np.ndarray:
     """The crop (height, width) of the most prominent face."""
-    [found] = cut([image], state.framing, every_face=True)
-    if isinstance(found, UnreadableImageError):
-        raise found
+    found = faces_of(image, state.framing)
     if found[0].box is None:
         raise InputError(f"{describe(image)}: no face was found; give a photo that shows one")
     return found[0].pixels

@@ -24,8 +24,8 @@ def legend(faces: Iterable[Face], method: str, calibrated: float | None) -> list
     return lines
 
 
-def explain(face: Face) -> str:
-    """Why a face has its verdict, in a few words."""
+def explain(face: Face, in_video: bool = False) -> str:
+    """Why a face has its verdict, in a few words. `in_video`, the verdict is its visit's."""
     if face.verdict == "unreadable":
         return face.error or ""
     if face.verdict == "no_face":
@@ -37,7 +37,7 @@ def explain(face: Face) -> str:
     if face.threshold is not None and face.distance >= face.threshold:
         return f"{_share(face.distance / face.threshold - 1)} over the threshold"
     if face.verdict == "unknown":
-        return "two people are equally near"
+        return "too few frames agree on a name" if in_video else "two people are equally near"
     if face.threshold is None:
         return "nearest; there is no threshold"
     return f"{_share(1 - face.distance / face.threshold)} under the threshold"

@@ -26,7 +26,7 @@ from eigenfaces.system.files import FilePath, atomic_write, cause_of, check_outp
 from eigenfaces.system.positional import PositionalFile
 
 FORMAT_NAME = "eigenfaces model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_MODEL_BYTES = 32 * 2**30
 MAX_HEADER_BYTES = 2**29
 
@@ -91,6 +91,7 @@ class Archive:
             header = self._survey([_HEADER], MAX_HEADER_BYTES)[_HEADER]
             envelope = json.loads(self._read(header).item())
             self._check_format(envelope)
+            self.version: int = envelope["version"]
             self.header: dict[str, Any] = dict(envelope["model"])
             self.names: tuple[str, ...] = tuple(envelope["arrays"])
             self._members = self._survey(self.names, MAX_MODEL_BYTES)

@@ -8,21 +8,29 @@ from typing import Any
 
 import numpy as np
 
-from eigenfaces.faces.framing import FACE_REACH, Framing
+from eigenfaces.faces.framing import FACE_HALF_WIDTH, Framing
 from eigenfaces.training.gallery import Gallery
 
 FIRST_RELEASE = "0.1"  # stands for its alignment and its features, which had no checksums
 
 
-def upgraded(header: dict[str, Any]) -> dict[str, Any]:
-    return header if "made_by" in header else _from_format_1(header)
+def upgraded(header: dict[str, Any], version: int) -> dict[str, Any]:
+    for step in (_from_format_1, _from_format_2)[version - 1 :]:
+        header = step(header)
+    return header
+
+
+def _from_format_2(header: dict[str, Any]) -> dict[str, Any]:
+    settings = dict(header["settings"])
+    settings["half_width"] = settings.pop("reach")
+    return header | {"settings": settings}
 
 
 def _from_format_1(header: dict[str, Any]) -> dict[str, Any]:
     settings, photos = header["settings"], len(header["names"])
     return header | {
         # Its crops show the face alone, so new photos must go on being cut so.
-        "settings": settings | {"reach": FACE_REACH if settings["size"] else None},
+        "settings": settings | {"reach": FACE_HALF_WIDTH if settings["size"] else None},
         "made_by": {
             "face_space": FIRST_RELEASE if settings["method"] == "robust" else None,
             "alignment": FIRST_RELEASE if settings["detect"] else None,
@@ -39,7 +47,7 @@ def realigned(gallery: Gallery, framing: Framing) -> Gallery:
     from eigenfaces.faces.patch import Pose
     from eigenfaces.faces.portrait import portrait
 
-    standard = Pose(complex(*framing.size) / 2, complex(framing.size[0] / 2 / framing.reach))
+    standard = Pose(complex(*framing.size) / 2, complex(framing.size[0] / 2 / framing.half_width))
     crops = gallery.crops.copy()
     for crop in crops:
         [face] = refine(crop, [standard])

@@ -55,7 +55,7 @@ def read_state(path: FilePath) -> State:
 
 
 def _parse(archive: Archive) -> State:
-    header = upgraded(archive.header)
+    header = upgraded(archive.header, archive.version)
     settings = Settings(**header["settings"])
     names = [str(name) for name in header["names"]]
     crops: Callable[[], np.ndarray] | None = None
@@ -68,7 +68,7 @@ def _parse(archive: Archive) -> State:
     if not names:
         return State(settings, gallery)
     method, made_by = METHODS[settings.method], header["made_by"]
-    if made_by["face_space"] != method.space_id():
+    if made_by["face_space"] != method.space_id() or (method.features and archive.version < 3):
         return replace(learn(gallery, settings), alignment=made_by["alignment"])
     if not method.features and made_by != State(settings, gallery).made_by:
         return learn(realigned(gallery, settings.framing()), settings)

@@ -57,6 +57,14 @@ def cause_of(error: OSError) -> str:
     return words[:1].lower() + words[1:]
 
 
+def revision_of(path: FilePath) -> str:
+    """Changes whenever the file does. Empty while there is none."""
+    if not os.path.exists(path):
+        return ""
+    status = os.stat(path)
+    return f"{status.st_ino:x}-{status.st_mtime_ns:x}-{status.st_size:x}"
+
+
 def check_writable(path: FilePath) -> None:
     """Refuse an output path that cannot be written, before any work is spent on it."""
     target = os.path.realpath(path)

@@ -1,11 +1,12 @@
 """Run batches of per-image work on all cores, in order and in bounded memory."""
 
 import os
+import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ContextDecorator
+from contextlib import ContextDecorator, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union, cast
 
@@ -19,7 +20,7 @@ Result = TypeVar("Result")
 Progress: TypeAlias = Callable[[str, int, int], None]
 
 MOST_WORKERS = 8  # beyond this the interpreter lock is the limit
-_WORTH_FORKING = 8  # items
+_WORTH_FORKING = 24  # items; fewer are done before a pool of processes has started
 
 _may_fork = False
 
@@ -37,6 +38,7 @@ def allow_forking() -> None:
     global _may_fork
     if sys.platform == "linux":  # elsewhere there is no fork, or the system's libraries forbid it
         os.environ["OPENCV_FOR_THREADS_NUM"] = "1"  # its pool of threads would not survive one
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if ignored, no worker can be waited for
         _may_fork = True
 
 
@@ -53,13 +55,23 @@ def in_batches(
     # Held from the first batch to the last. BLAS rounds by its number of threads, so a limit that
     # came and went with the workers would make the caller's results depend on their timing.
     with one_blas_thread:
-        if pure and _may_fork and len(items) >= _WORTH_FORKING:
-            from eigenfaces.system.forking import forked
-
+        is_forking = pure and _may_fork and len(items) >= _WORTH_FORKING
+        if is_forking:
             yield work(cast(Items, items[:1]))  # what this loads, the workers need not
-            yield from forked(work, _slices(items[1:], batch_size, workers), workers)
-        else:
-            yield from _in_threads(work, _slices(items, batch_size, workers), workers)
+        batches = _slices(items[is_forking:], batch_size, workers)
+        pool = _thread_pool
+        # A fork would copy the locks that other threads hold, and nobody would release them.
+        if is_forking and threading.active_count() == 1:
+            from eigenfaces.system.processes import process_pool
+
+            pool = process_pool
+        with pool(work, batches, workers) as submit:
+            pending = deque(map(submit, range(min(2 * workers, len(batches)))))
+            for number in range(len(pending), len(batches)):
+                pending.append(submit(number))
+                yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
 
 
 def _slices(items: Any, longest: int, workers: int) -> list:
@@ -68,18 +80,14 @@ def _slices(items: Any, longest: int, workers: int) -> list:
     return [items[len(items) * i // count : len(items) * (i + 1) // count] for i in range(count)]
 
 
-def _in_threads(work: Callable[[Any], Result], batches: list, workers: int) -> Iterator[Result]:
-    from concurrent.futures import Future, ThreadPoolExecutor
+@contextmanager
+def _thread_pool(work: Callable, batches: Sequence, workers: int) -> Iterator[Callable]:
+    """Gives a function from a batch's number to the future of its result."""
+    from concurrent.futures import ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(workers)
-    pending: deque[Future[Result]] = deque()
     try:
-        for batch in batches:
-            pending.append(pool.submit(work, batch))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield lambda number: pool.submit(work, batches[number])
     finally:
         pool.shutdown(cancel_futures=True)
 

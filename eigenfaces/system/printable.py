@@ -1,6 +1,7 @@
-"""Make users' text harmless to show, in a terminal or in a figure."""
+"""Text to show in a terminal or a figure: users' own made harmless, counts and lists."""
 
 import re
+from collections.abc import Sequence
 
 # Control codes, line separators, the marks that reverse the text after them, and the lone
 # surrogates that stand for the bytes of a file name in another encoding.
@@ -12,3 +13,13 @@ _UNPRINTABLE = re.compile(
 def printable(text: str) -> str:
     """``text`` on one line, with each control character spelled out as Python would."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    """A count with its noun: "1 photo", "1,200 photos"."""
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def listed(items: Sequence[str], most: int = 20) -> str:
+    """The first few, and a count of the rest: "ada, bo and 3 more"."""
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)

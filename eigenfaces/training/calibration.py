@@ -8,6 +8,7 @@ from eigenfaces.methods.matching import Matcher
 from eigenfaces.records import Estimate, Suspect
 from eigenfaces.system.parallel import Progress
 from eigenfaces.training.expectations import expect
+from eigenfaces.training.folds import Deal
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.holdout import cross_validate
 from eigenfaces.training.suspects import misnamed, odd_ones, outlying, too_alike, twins_in
@@ -21,11 +22,15 @@ class Calibration(NamedTuple):
 
 
 def calibrate(
-    matcher: Matcher, gallery: Gallery, vectors: np.ndarray, rate: float, progress: Progress
+    matcher: Matcher,
+    gallery: Gallery,
+    vectors: np.ndarray,
+    dealt: Deal,
+    rate: float,
+    progress: Progress,
 ) -> Calibration:
     """`rate` is the share of strangers' photos that may get a name."""
-    shots = matcher.shots_among(vectors)
-    trials = cross_validate(matcher, vectors, shots, progress)
+    trials = cross_validate(matcher, vectors, dealt, progress)
     labels, people = gallery.labels, len(gallery.people)
 
     def sound(rows: np.ndarray, others: np.ndarray, confused: dict[int, int]) -> np.ndarray:
@@ -52,7 +57,7 @@ def calibrate(
     return Calibration(
         threshold,
         matcher.verify_threshold(rate, pairs),
-        expect(matcher, vectors, shots, trials, strangers, threshold),
+        expect(matcher, vectors, dealt, trials, strangers, threshold),
         [
             Suspect(gallery.names[row], gallery.examples[row], looks_like[row], row in twins)
             for row in sorted(looks_like)

@@ -1,16 +1,16 @@
-"""Changes to a gallery: more photos, fewer, another name; and what replacing it would lose."""
+"""Changes to a gallery: more photos, fewer, another name."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eigenfaces.errors import InputError
-from eigenfaces.sources.names import enrolled_as, person_key, require_enrolled
+from eigenfaces.sources.gathering import Source, StillsOf, gather
+from eigenfaces.sources.names import enrolled_as, require_enrolled
 from eigenfaces.sources.naming import clean_name, clean_text
 from eigenfaces.system.parallel import Progress
-from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged, digest
-from eigenfaces.training.intake import Intake, Outcome, Source, framing_for, gather, read_gallery
+from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged
+from eigenfaces.training.intake import Intake, framing_for, read_gallery
 from eigenfaces.training.state import State
 
 
@@ -20,6 +20,7 @@ def with_photos(
     labels: Iterable[object] | None,
     progress: Progress,
     *,
+    stills_of: StillsOf,
     name: str | None,
     names_from: str,
     file_names: Sequence[str] | None = None,
@@ -35,7 +36,7 @@ def with_photos(
         names_from=names_from,
         file_names=file_names,
         enrolled=old.people,
-        progress=progress,
+        stills_of=stills_of,
     )
     framing = state.framing if settings.size_is_settled else framing_for(photos, settings)
     gallery, intake = read_gallery(
@@ -84,42 +85,10 @@ def renamed(
         new = enrolled_as(new, staying) or new
     if new == old or not rows:
         return gallery, new
-    photos = gallery.rows()
+    photos = dict(enumerate(gallery.rows()))
     for row in rows:
         _, example, added = photos[row]
         if example.startswith(f"{old}/"):
             example = new + example.removeprefix(old)
         photos[row] = EnrolledPhoto(new, example, added)
     return arranged(photos, gallery.crops.copy(), new=rows)[0], new
-
-
-def lost_photos(old: State, new: State, given: Sequence[Outcome]) -> list[EnrolledPhoto]:
-    """The old model's photos that came, or may have come, after training, and that `new` lacks.
-
-    A photo is known by its crop, under any name. Where the two models may cut it differently, it is
-    known by its person and its file's name among the photos that `new` was `given`.
-    """
-    photos = old.gallery.rows()
-    if not old.gallery.has_crops or all(photo.added is False for photo in photos):
-        return []
-    kept = set(map(digest, new.gallery.crops)) if new.gallery.has_crops else set()
-    unclaimed = Counter(_file_of(photo.name, photo.example) for photo in given)
-    in_doubt = []
-    for photo, crop in zip(photos, old.gallery.crops, strict=True):
-        if photo.added is False or digest(crop) in kept:
-            unclaimed[_file_of(photo.name, photo.example)] -= 1
-        else:
-            in_doubt.append(photo)
-    cut_alike = (old.framing, old.made_by["alignment"]) == (new.framing, new.made_by["alignment"])
-    lost = []
-    for photo in in_doubt:
-        file = _file_of(photo.name, photo.example)
-        if (photo.added and cut_alike) or unclaimed[file] < 1:
-            lost.append(photo)
-        unclaimed[file] -= 1
-    return lost
-
-
-def _file_of(name: str, example: str) -> tuple[str, str]:
-    """Without the number that keeps equal labels apart."""
-    return person_key(name), re.sub(r" \(\d+\)\Z", "", example.rpartition("/")[2])

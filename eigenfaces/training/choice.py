@@ -1,96 +1,73 @@
-"""Which of a photo's several faces is the person's."""
+"""Which of the several faces of a photo, or people of a clip, is the person's."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.decoding.decode import ImageInput, upright_size
-from eigenfaces.faces.framing import Crop, Framing
-from eigenfaces.methods.robust.face_space import built_in, face_vectors, unit
-from eigenfaces.methods.robust.matcher import pair_distances
-from eigenfaces.methods.robust.score import SPREAD
-from eigenfaces.training.gallery import digest
+from eigenfaces.faces.duplicates import digest
+from eigenfaces.faces.framing import FoundFace, Framing
+from eigenfaces.methods.robust.face_space import embeddings_of, mean_embedding
+from eigenfaces.methods.robust.score import pair_scores
 from eigenfaces.training.state import State
 
-# Each of these alone settles it. Likeness is in standard deviations of strangers' likeness.
+# Each of these alone settles it.
 CLEARLY_PROMINENT = 1.5  # times as prominent as the next face
-CLEARLY_ALIKE, _CHANCE = 2.3, 1.0
+CLEARLY_ALIKE, _CHANCE = 2.3, 1.0  # z-scores
 _MOST_FOR_PROMINENCE = 1.25  # so that a plain likeness wins, however small the face
 _MOST_REFERENCES = 16  # of a person's settled photos
 
 
-class Group(NamedTuple):
-    """A photo with several faces."""
+def clear_choice(prominences: Sequence[float], z_scores: np.ndarray | float = 0) -> int | None:
+    """Which face is the person's, counted from 1, or None if that is not clear.
 
-    name: str
-    image: ImageInput
-    faces: list[Crop]
+    The `z_scores` compare the faces with the person. What strangers often reach counts for nothing.
+    """
+    by_size = np.log(np.divide(prominences, max(prominences))) / np.log(CLEARLY_PROMINENT)
+    by_likeness = np.maximum(z_scores - _CHANCE, 0) / (CLEARLY_ALIKE - _CHANCE)
+    evidence = np.maximum(by_size, -_MOST_FOR_PROMINENCE) + by_likeness
+    best = int(evidence.argmax())
+    return best + 1 if np.all(np.delete(evidence, best) <= evidence[best] - 1) else None
 
 
 def choose_faces(
-    groups: Sequence[Group], names: Sequence[str], crops: np.ndarray, framing: Framing
+    photos: Sequence[tuple[str, list[FoundFace]]],
+    settled: Sequence[tuple[str, np.ndarray]],
+    framing: Framing,
 ) -> list[int | None]:
-    """For each photo, its person's face counted from 1, or None if that is not clear.
+    """The `clear_choice` in each photo, given as its person and its faces.
 
-    `names` and `crops` are those of the faces that are settled already.
+    The faces that are `settled` already, each a person and a crop, show what people look like.
     """
-    settled: dict[str, list[np.ndarray]] = {group.name: [] for group in groups}
-    for name, crop in zip(names, crops, strict=False):
-        if name in settled:
-            settled[name].append(crop)
+    alone, prominent = defaultdict(list), defaultdict(list)
+    for name, crop in settled:
+        alone[name].append(crop)
     # A person with no photo to themselves is known by those in which they are clearly prominent.
-    prominent = defaultdict(list)
-    for group in groups:
-        if not settled[group.name] and (number := _clear_winner(_prominence(group))):
-            prominent[group.name].append(group.faces[number - 1].pixels)
-    templates = {name: _template(own or prominent[name], framing) for name, own in settled.items()}
-    return [
-        _clear_winner(_prominence(group) + _likeness(group, templates[group.name], framing))
-        for group in groups
-    ]
+    for name, faces in photos:
+        if number := clear_choice([face.prominence for face in faces]):
+            prominent[name].append(faces[number - 1].pixels)
+    references = {name: _reference(alone[name] or prominent[name], framing) for name, _ in photos}
+    return [_choose(faces, references[name], framing) for name, faces in photos]
 
 
-def choose_face(state: State, name: str, image: ImageInput, faces: list[Crop]) -> int | None:
-    """The same for one photo with any number of faces, by what a model knows."""
-    if len(faces) == 1:
-        return 1 if faces[0].box else None
-    gallery = state.gallery
-    crops = gallery.crops if len(gallery) else np.zeros(0)
-    return choose_faces([Group(name, image, faces)], gallery.names, crops, state.framing)[0]
-
-
-def _clear_winner(evidence: np.ndarray) -> int | None:
-    second, first = np.argsort(evidence)[-2:]
-    return int(first) + 1 if evidence[first] >= evidence[second] + 1 else None
-
-
-def _prominence(group: Group) -> np.ndarray:
-    """As evidence, of which 1 is clear. A face counts by its side, and by half in a corner."""
-    x, y, width, height = np.array([crop.box for crop in group.faces]).T
-    middle = complex(*upright_size(group.image)) / 2
-    off_centre = np.abs(x + width / 2 + 1j * (y + height / 2) - middle) / abs(middle)
-    sides = np.sqrt(width * height) * (1 - off_centre / 2)
-    evidence = np.log(sides / sides.max()) / np.log(CLEARLY_PROMINENT)
-    return np.maximum(evidence, -_MOST_FOR_PROMINENCE)
-
-
-def _template(crops: list[np.ndarray], framing: Framing) -> np.ndarray | None:
-    """(1, length) the mean of a person's vectors. By content, so that their order is nothing."""
-    if not crops:
+def choose_face(state: State, name: str, faces: list[FoundFace]) -> int | None:
+    """The same for one photo, by what a model knows."""
+    if faces[0].box is None:
         return None
+    gallery = state.gallery
+    own = [(name, gallery.crops[row]) for row, each in enumerate(gallery.names) if each == name]
+    return choose_faces([(name, faces)], own, state.framing)[0]
+
+
+def _reference(crops: list[np.ndarray], framing: Framing) -> np.ndarray | None:
+    """(1, length) a person's mean embedding. By content, so that the crops' order is nothing."""
     some = sorted(crops, key=digest)[:_MOST_REFERENCES]
-    mean = face_vectors(np.stack(some), framing).mean(axis=0, dtype=np.float32, keepdims=True)
-    identity = slice(built_in().dimensions)
-    mean[:, identity] = unit(mean[:, identity])
-    return mean
+    return mean_embedding(embeddings_of(np.stack(some), framing))[None] if some else None
 
 
-def _likeness(group: Group, template: np.ndarray | None, framing: Framing) -> np.ndarray:
-    """As evidence, of which 1 is clear. What strangers often reach counts for nothing."""
-    if template is None:
-        return np.zeros(len(group.faces))
-    vectors = face_vectors(np.stack([crop.pixels for crop in group.faces]), framing)
-    deviations = -np.log(pair_distances(vectors, template)[:, 0]) / SPREAD
-    return np.maximum(deviations - _CHANCE, 0) / (CLEARLY_ALIKE - _CHANCE)
+def _choose(faces: list[FoundFace], reference: np.ndarray | None, framing: Framing) -> int | None:
+    prominences = [face.prominence for face in faces]
+    if reference is None:
+        return clear_choice(prominences)
+    embeddings = embeddings_of(np.stack([face.pixels for face in faces]), framing)
+    return clear_choice(prominences, pair_scores(embeddings, reference)[:, 0])

@@ -5,7 +5,8 @@ import numpy as np
 from eigenfaces.methods.matching import Matcher
 from eigenfaces.methods.tails import FEWEST_PEOPLE
 from eigenfaces.records import Estimate
-from eigenfaces.training.holdout import Trials, try_single_shots
+from eigenfaces.training.folds import Deal
+from eigenfaces.training.holdout import Trials, try_single_photos
 
 _LARGEST_ERROR = 0.062  # a standard error, so that nine rates in ten are right to 10 points
 _WORTH_OF_A_PERSON = 4  # photos, when their rate must stand for other people's
@@ -16,7 +17,7 @@ _INCOHERENT, _FEWEST_TO_TELL = 0.35, 8
 def expect(
     matcher: Matcher,
     vectors: np.ndarray,
-    shots: np.ndarray,
+    dealt: Deal,
     trials: Trials,
     strangers: np.ndarray,
     threshold: float,
@@ -24,9 +25,9 @@ def expect(
     """Each person counts once, however many photos they have. `strangers` (m,) marks the trials
     that tell of false accepts."""
     people = len(matcher.counts)
-    let_in = ((trials.other < threshold) & ~trials.barred)[strangers]
+    let_in = ((trials.other < threshold) & ~trials.rejected)[strangers]
     measures_strangers = people >= FEWEST_PEOPLE and len(let_in) > 0
-    singles = float(np.mean(np.maximum.reduceat(shots, matcher.bounds[:-1]) == 0))
+    singles = float(np.mean(dealt.groups[matcher.bounds[:-1]] == 1))
     right, named, weights = outcomes = _outcomes(matcher, trials, threshold)
     tried, chance = len(weights), 1 / people
     incoherent = tried >= _FEWEST_TO_TELL and weights @ named < _INCOHERENT
@@ -34,8 +35,8 @@ def expect(
         incoherent &= weights @ right < chance + _INCOHERENT * (1 - chance)
 
     worth = np.inf
-    if tried and singles:  # they cannot be tried, so the others stand in, with one shot each
-        alone = _outcomes(matcher, try_single_shots(matcher, vectors, shots), threshold)
+    if tried and singles:  # they cannot be tried, so the others stand in, with one photo each
+        alone = _outcomes(matcher, try_single_photos(matcher, vectors, dealt), threshold)
         right, named, weights = np.hstack([outcomes, alone])
         weights *= np.where(np.arange(len(weights)) < tried, 1 - singles, singles)
         worth = _WORTH_OF_A_PERSON * people * (1 - singles) / singles**2
@@ -54,7 +55,7 @@ def _outcomes(matcher: Matcher, trials: Trials, threshold: float) -> np.ndarray:
     """(3, m) for each known photo: its person is nearest; is named; its weight, of 1 in all."""
     known = ~trials.stranger
     right = (trials.own < trials.other)[known]
-    named = right & ((trials.own < threshold) & ~trials.barred)[known]
+    named = right & ((trials.own < threshold) & ~trials.rejected)[known]
     people = matcher.labels[trials.rows[known]]
     _, places, counts = np.unique(people, return_inverse=True, return_counts=True)
     return np.array([right, named, 1 / (counts[places] * len(counts))])

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from eigenfaces.errors import InputError
+from eigenfaces.faces.duplicates import digest
+from eigenfaces.sources.names import require_enrolled
 
 
 class EnrolledPhoto(NamedTuple):
@@ -61,6 +62,10 @@ class Gallery:
             )
         return self._crops() if callable(self._crops) else self._crops
 
+    @cached_property
+    def digests(self) -> list[bytes]:
+        return list(map(digest, self.crops))
+
     def index_of(self, name: str, example: str) -> int:
         """The row of a candidate's photo."""
         return self._rows[name, example]
@@ -74,7 +79,7 @@ class Gallery:
 
     def photos(self, people: Iterable[str] = ()) -> list[EnrolledPhoto]:
         """Those of these people, or of everyone, in the order that a file manager would show."""
-        wanted = set(people or self.people)
+        wanted = {require_enrolled(name, self.people) for name in people} or set(self.people)
         return sorted(
             (photo for photo in self.rows() if photo.name in wanted),
             key=lambda photo: (_natural(photo.name), photo.name, _natural(photo.example)),
@@ -94,43 +99,27 @@ class Gallery:
         )
 
 
-def digest(crop: np.ndarray) -> bytes:
-    """Equal only for equal crops."""
-    return hashlib.sha256(crop.data).digest()
-
-
-def kept_in_order(keys: Iterable[tuple[int, str, bytes]]) -> dict[int, list[int]]:
-    """Of photos given as (row, person, digest): the rows that a gallery keeps, in its order, each
-    with the rows of its later copies.
-
-    The order is by content, so that neither the order nor the names of files change a model.
-    """
-    copies: dict[tuple[str, bytes], list[int]] = {}
-    for row, name, content in keys:
-        copies.setdefault((name, content), []).append(row)
-    return {first: later for _, (first, *later) in sorted(copies.items())}
-
-
 def arranged(
-    photos: Sequence[EnrolledPhoto], crops: np.ndarray, new: Iterable[int]
-) -> tuple[Gallery, list[int], list[int]]:
-    """A gallery of photos and their crops (n, height, width), which it rearranges in place.
+    photos: Mapping[int, EnrolledPhoto], crops: np.ndarray, new: Iterable[int] = ()
+) -> tuple[Gallery, list[list[int]]]:
+    """A gallery of photos, given by their rows of `crops` (n, height, width), which it rearranges
+    in place. Also returns, for each photo of the gallery, its row and those of its exact copies.
 
-    The `new` rows give way to the others: in their labels, and where a person has a crop twice.
-    Also returns each photo's row in the gallery (its original's, for a copy), and the copies.
+    The order is by content, so that neither the order nor the names of files change a model. The
+    `new` rows give way to the others: in their labels, and where a person has a crop twice.
     """
     new = set(new)
-    turns = sorted(range(len(photos)), key=lambda row: (row in new, photos[row].example))
-    kept = kept_in_order((row, photos[row].name, digest(crops[row])) for row in turns)
-    taken = {photo[:2] for row, photo in enumerate(photos) if row not in new}
+    equal: dict[tuple[str, bytes], list[int]] = {}
+    for row in sorted(photos, key=lambda row: (row in new, photos[row].example)):
+        equal.setdefault((photos[row].name, digest(crops[row])), []).append(row)
+    keys = sorted(equal)
+    kept = [equal[key][0] for key in keys]
+    taken = {photo[:2] for row, photo in photos.items() if row not in new}
     names, added = [photos[row].name for row in kept], [photos[row].added for row in kept]
     examples = [_unused(photos[row], taken) if row in new else photos[row].example for row in kept]
-    places = {row: at for at, first in enumerate(kept) for row in (first, *kept[first])}
-    return (
-        Gallery(names, examples, _gathered_in_place(crops, list(kept)), added),
-        [places[row] for row in range(len(photos))],
-        [row for later in kept.values() for row in later],
-    )
+    gallery = Gallery(names, examples, _gathered_in_place(crops, kept), added)
+    gallery.digests = [content for _, content in keys]
+    return gallery, [equal[key] for key in keys]
 
 
 def _unused(photo: EnrolledPhoto, taken: set[tuple[str, str]]) -> str:

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 import numpy as np
 
 from eigenfaces.errors import InputError
-from eigenfaces.faces.framing import Crop, Framing
+from eigenfaces.faces.framing import FoundFace, Framing
 from eigenfaces.methods import METHODS
 from eigenfaces.methods.matching import Matcher
 from eigenfaces.methods.method import Method
 from eigenfaces.records import Estimate, Suspect
 from eigenfaces.settings import Settings
 from eigenfaces.system.parallel import Progress, no_progress
-from eigenfaces.training.gallery import Gallery, digest
+from eigenfaces.training.calibration import calibrate
+from eigenfaces.training.folds import deal_gallery
+from eigenfaces.training.gallery import Gallery
 
 
 @dataclass(frozen=True)
@@ -46,15 +49,24 @@ class State:
         """How this model's photos are cut, in training and after it."""
         return self.settings.framing()
 
-    def vectors(self, crops: Sequence[Crop]) -> np.ndarray:
-        """What this model's matcher takes, (m, d), for crops in its framing."""
-        return self.method.vectors(np.stack([crop.pixels for crop in crops]), self.framing)
+    def vectors(self, faces: Sequence[FoundFace]) -> np.ndarray:
+        """What this model's matcher takes, (m, d), for faces in its framing."""
+        embeddings = [face.embedding for face in faces if face.embedding is not None]
+        if self.method.features and len(embeddings) == len(faces):
+            return np.stack(embeddings)
+        return self.method.vectors(np.stack([face.pixels for face in faces]), self.framing)
 
     def require_matcher(self) -> Matcher:
         """For work that an empty model cannot do."""
         if self.matcher is None:
             raise InputError("the model is empty; add a person first")
         return self.matcher
+
+
+class Trained(Protocol):
+    """A `Model`, to the code below it."""
+
+    state: State
 
 
 def learn(
@@ -66,33 +78,35 @@ def learn(
 ) -> State:
     """Fit and calibrate. Pass the gallery's `vectors` (n, d) if they are at hand already, or
     the `previous` state, with the same settings, of which this gallery is a change."""
-    from eigenfaces.training.calibration import calibrate
-
     if len(gallery) == 0:
         return State(settings, gallery)
     height, width = gallery.crops.shape[1:]
     settings = replace(settings, size=(width, height))
     method = METHODS[settings.method]
     if vectors is None:
-        vectors = _vectors_of(gallery.crops, settings, previous, progress)
+        vectors = _vectors_of(gallery, settings, previous, progress)
     progress("Finding the eigenfaces", 0, 0)
-    matcher = method.matcher.fit(vectors, gallery.labels, settings.choice_of_k(len(gallery)))
+    dealt, choice_of_k = (
+        deal_gallery(gallery, settings.framing()),
+        settings.choice_of_k(len(gallery)),
+    )
+    matcher = method.matcher.fit(vectors, gallery.labels, choice_of_k, dealt.weights)
     if len(matcher.space.variances) == 0 and matcher.space.total_variance > 0:
         raise InputError("no component has a variance of at least --min-eigenvalue; lower it")
-    calibration = calibrate(matcher, gallery, vectors, settings.false_accept, progress)
+    calibration = calibrate(matcher, gallery, vectors, dealt, settings.false_accept, progress)
     return State(settings, gallery, matcher, *calibration, previous.alignment if previous else None)
 
 
 def _vectors_of(
-    crops: np.ndarray, settings: Settings, previous: State | None, progress: Progress
+    gallery: Gallery, settings: Settings, previous: State | None, progress: Progress
 ) -> np.ndarray:
     """Only the crops that the previous state has not described are described."""
-    method, framing = METHODS[settings.method], settings.framing()
+    method, framing, crops = METHODS[settings.method], settings.framing(), gallery.crops
     kept = previous.matcher.kept_vectors if previous and previous.matcher else None
     if previous is None or kept is None:
         return method.all_vectors(crops, framing, progress)
-    old_rows = {digest(crop): row for row, crop in enumerate(previous.gallery.crops)}
-    rows = np.array([old_rows.get(digest(crop), -1) for crop in crops])
+    old_rows = {content: row for row, content in enumerate(previous.gallery.digests)}
+    rows = np.array([old_rows.get(content, -1) for content in gallery.digests])
     vectors = kept[rows]
     if np.any(new := rows < 0):
         vectors[new] = method.all_vectors(crops[new], framing, progress)

@@ -1,7 +1,5 @@
 """Spot the photos that are filed under a wrong name."""
 
-from collections import defaultdict
-
 import numpy as np
 
 from eigenfaces.methods.matching import Matcher
@@ -20,7 +18,7 @@ def outlying(distances: np.ndarray, matcher: Matcher, prior: float) -> float:
 def too_alike(trials: Trials, matcher: Matcher) -> dict[int, int]:
     """Photos without companions that are far nearer to another's than strangers ever come."""
     limit = outlying(trials.other[trials.stranger], matcher, matcher.prior_thresholds(0.01)[0])
-    alike = ~np.isin(trials.rows, trials.rows[~trials.stranger]) & ~trials.barred
+    alike = ~np.isin(trials.rows, trials.rows[~trials.stranger]) & ~trials.rejected
     alike &= trials.other < limit
     return dict(zip(trials.rows[alike].tolist(), trials.other_photo[alike].tolist(), strict=True))
 
@@ -30,7 +28,9 @@ def misnamed(trials: Trials, threshold: float, found: dict[int, int]) -> dict[in
     known = ~trials.stranger
     to_own = np.zeros(trials.rows.max(initial=0) + 1)  # stays 0 for a photo without companions
     to_own[trials.rows[known]] = trials.own[known]
-    wrong = ~trials.barred & (trials.other < np.minimum(to_own[trials.rows], _CLEARLY * threshold))
+    wrong = ~trials.rejected & (
+        trials.other < np.minimum(to_own[trials.rows], _CLEARLY * threshold)
+    )
     found = dict(found)
     for trial in sorted(np.flatnonzero(wrong), key=trials.other.__getitem__):
         row, nearest = int(trials.rows[trial]), int(trials.other_photo[trial])
@@ -53,14 +53,9 @@ def odd_ones(trials: Trials, matcher: Matcher, threshold: float) -> list[int]:
 
 def twins_in(gallery: Gallery) -> dict[int, int]:
     """Photos that are also filed under another name, and one such copy of each."""
-    rows_of: dict[bytes, list[int]] = defaultdict(list)
-    for row, crop in enumerate(gallery.crops):
-        rows_of[crop[len(crop) // 2].tobytes()].append(row)  # a sieve; equality is tested below
+    first: dict[bytes, int] = {}
     twins = {}
-    for rows in (rows for rows in rows_of.values() if len(rows) > 1):
-        first: dict[bytes, int] = {}
-        for row in rows:
-            other = first.setdefault(gallery.crops[row].tobytes(), row)
-            if gallery.names[other] != gallery.names[row]:
-                twins[row], twins[other] = other, row
+    for row, content in enumerate(gallery.digests):
+        if gallery.names[other := first.setdefault(content, row)] != gallery.names[row]:
+            twins[row], twins[other] = other, row
     return twins

@@ -7,19 +7,22 @@ import numpy as np
 
 from eigenfaces.decoding.decode import decode
 from eigenfaces.errors import InputError
+from eigenfaces.faces.duplicates import duplicates_in, miniatures
+from eigenfaces.faces.framing import HEAD
+from eigenfaces.methods.robust.face_space import mean_embedding
+from eigenfaces.methods.robust.score import pair_scores
 from eigenfaces.settings import Settings
 from eigenfaces.system.files import FilePath
 from eigenfaces.system.parallel import Progress, no_progress
+from eigenfaces.training.choice import clear_choice
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.state import State
 from eigenfaces.video.reading import Frame
 from eigenfaces.video.track import SAME_PERSON, InView
 from eigenfaces.video.watch import watch
 
-_CLEARLY = 2  # times as prominent as anyone else, for the subject
 _MOST_STILLS, _MOST_VISITS = 48, 8  # that are kept to choose from
 _TYPICAL = 0.75  # the share of stills to choose among: the most unusual are often blurred
-_SAME_PICTURE = 0.97  # the cosine of two appearances that differ by a camera's noise
 _MARGIN = 0.5  # around the face's box, in its widths
 
 
@@ -28,69 +31,78 @@ class Still(NamedTuple):
     pixels: np.ndarray  # grey: the face and its surroundings
 
 
-class _Reel:
+class _Sample:
     """Stills spread evenly over one visit, however long it turns out to be."""
 
     def __init__(self) -> None:
         self.stills: list[Still] = []
-        self.appearances: list[np.ndarray] = []
-        self.prominence = 0  # the face's area, summed over the frames
+        self.embeddings: list[np.ndarray] = []
+        self.crops: list[np.ndarray] = []
+        self.area = 0.0  # the square of the face's prominence, summed over the frames
         self._frames, self._stride = 0, 1
 
     def add(self, frame: Frame, face: InView) -> None:
         x, y, width, height = face.box
-        self.prominence += width * height
+        self.area += face.crop.prominence**2
         if self._frames % self._stride == 0:
             margin = round(_MARGIN * max(width, height))
             rows = slice(max(y - margin, 0), y + height + margin)
             columns = slice(max(x - margin, 0), x + width + margin)
             pixels = decode(frame.image).pixels[rows, columns].copy()
             self.stills.append(Still(frame.seconds, pixels))
-            self.appearances.append(face.appearance)
+            self.embeddings.append(face.embedding)
+            self.crops.append(face.crop.pixels)
         if len(self.stills) > _MOST_STILLS:
-            del self.stills[1::2], self.appearances[1::2]
+            del self.stills[1::2], self.embeddings[1::2], self.crops[1::2]
             self._stride *= 2
         self._frames += 1
 
-    def likeness(self, appearances: list[np.ndarray]) -> np.ndarray:
-        mean = np.mean(self.appearances, axis=0)
-        return np.array(appearances) @ mean / np.linalg.norm(mean)
+    def likeness(self, embeddings: list[np.ndarray]) -> np.ndarray:
+        return pair_scores(np.array(embeddings), mean_embedding(np.array(self.embeddings))[None])[
+            :, 0
+        ]
 
 
 def varied_frames(path: FilePath, count: int = 8, progress: Progress = no_progress) -> list[Still]:
     """At most `count` stills, in order of time, all from the subject's most prominent visit."""
-    reels: dict[int, _Reel] = defaultdict(_Reel)
+    samples: dict[int, _Sample] = defaultdict(_Sample)
 
     def keep(frame: Frame, faces: list[InView]) -> None:
         for face in faces:
-            reels[face.id].add(frame, face)
-        gone = reels.keys() - {face.id for face in faces}
+            samples[face.id].add(frame, face)
+        gone = samples.keys() - {face.id for face in faces}
         if len(gone) > _MOST_VISITS:
-            del reels[min(gone, key=lambda number: reels[number].prominence)]
+            del samples[min(gone, key=lambda number: samples[number].area)]
 
     nobody = State(Settings(), Gallery([], [], None))
     for _ in watch(nobody, path, on_frame=keep, progress=progress):
         pass
-    if not reels:
+    if not samples:
         raise InputError(f"{path}: no face was found in it; film the face from the front")
-    subject, *others = sorted(reels.values(), key=lambda reel: -reel.prominence)
-    for other in others:
-        is_rival = np.median(subject.likeness(other.appearances)) < SAME_PERSON
-        if is_rival and _CLEARLY * other.prominence > subject.prominence:
-            raise InputError(
-                f"{path}: shows more than one person, and none clearly the most; "
-                "use a clip of one person"
-            )
+    subject, *others = sorted(samples.values(), key=lambda sample: -sample.area)
+    rivals = [each for each in others if np.median(subject.likeness(each.embeddings)) < SAME_PERSON]
+    if clear_choice([each.area**0.5 for each in (subject, *rivals)]) is None:
+        raise InputError(
+            f"{path}: shows more than one person, and none clearly the most; "
+            "use a clip of one person"
+        )
     return [subject.stills[index] for index in sorted(_varied(subject, count))]
 
 
-def _varied(reel: _Reel, count: int) -> list[int]:
-    """The most typical still, and then each time the one least like any chosen so far."""
-    by_likeness = np.argsort(-reel.likeness(reel.appearances), kind="stable")
+def _varied(sample: _Sample, count: int) -> list[int]:
+    """The most typical still, and then each time the one least like any chosen so far.
+
+    A duplicate of an earlier one tells nothing new, and is left out.
+    """
+    by_likeness = np.argsort(-sample.likeness(sample.embeddings), kind="stable")
     typical = by_likeness[: max(round(_TYPICAL * len(by_likeness)), 1)]
-    appearances = np.array(reel.appearances)[typical]
-    cosines = appearances @ appearances.T
+    embeddings = np.array(sample.embeddings)[typical]
+    scores = pair_scores(embeddings, embeddings)
     chosen = [0]
-    while len(chosen) < count and (nearest := cosines[chosen].max(axis=0)).min() < _SAME_PICTURE:
-        chosen.append(int(nearest.argmin()))
-    return typical[chosen].tolist()
+    while len(chosen) < min(count, len(typical)):
+        chosen.append(int(scores[chosen].max(axis=0).argmin()))
+    rows = np.arange(len(chosen))
+    repeats = duplicates_in(
+        miniatures(np.array(sample.crops)[typical[chosen]], HEAD), [(rows, rows)]
+    )
+    return np.delete(typical[chosen], list(repeats)).tolist()

@@ -1,8 +1,7 @@
 """See and judge the faces of a frame, given where they were a moment ago."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +10,14 @@ from eigenfaces.decoding.decode import Picture
 from eigenfaces.faces.crops import whole_frames
 from eigenfaces.faces.detection import Detection, refine
 from eigenfaces.faces.face_crops import box_of, crop_of
-from eigenfaces.faces.framing import Crop, Framing
+from eigenfaces.faces.framing import HEAD, FoundFace
 from eigenfaces.faces.patch import Pose
-from eigenfaces.methods.robust.face_space import built_in, face_vectors
+from eigenfaces.methods.robust.face_space import embedded
 from eigenfaces.recognition.identify import judge
 from eigenfaces.records import Face
-from eigenfaces.settings import Settings
 from eigenfaces.training.state import State
 from eigenfaces.video.motion import Template
 
-_HEAD = Settings().framing()
 _STILL_A_FACE = -2.0  # the face test's score; a face that is followed may turn or blur
 _VERDICT_LASTS = 0.19  # seconds at most, while a face's pixels stay the same
 
@@ -36,10 +33,9 @@ class Observation(NamedTuple):
     """One face in one frame."""
 
     pose: Pose
-    crop: Crop  # as the model cuts it
+    crop: FoundFace  # as the model cuts it
     face: Face  # judged as a photo
-    appearance: np.ndarray  # its unit vector in the built-in face space, whatever the model
-    score: float  # of the face test
+    embedding: np.ndarray  # in the built-in face space, whatever the model
     judged_at: float  # seconds
     template: Template | None
 
@@ -72,26 +68,26 @@ class Follower:
         [[crop]] = whole_frames([moment.picture], framing.size)
         if crop.is_blank:
             return None
-        return Observation(
-            pose, crop, *self._judged(crop, crop, framing), math.inf, moment.seconds, None
-        )
+        [crop] = embedded([crop], framing)
+        return self._judged(moment, pose, crop, crop, None)
 
     def _cut(self, moment: Moment, face: Detection) -> Observation:
         picture, framing = moment.picture, self.state.framing
-        crop = crop_of(face, picture, framing)
-        head = crop if framing == _HEAD else crop_of(face, picture, _HEAD)
-        template = Template(picture.pixels, face.pose)
-        record, appearance = self._judged(crop, head, _HEAD)
-        return Observation(
-            face.pose, crop, record, appearance, face.score, moment.seconds, template
-        )
+        [head] = embedded([crop_of(face, picture, HEAD)], HEAD)
+        crop = head if framing == HEAD else crop_of(face, picture, framing)
+        return self._judged(moment, face.pose, crop, head, Template(picture.pixels, face.pose))
 
-    def _judged(self, crop: Crop, head: Crop, framing: Framing) -> tuple[Face, np.ndarray]:
-        """The crop's record, and the appearance of the head, which is cut in this framing."""
-        vectors = face_vectors(head.pixels[None], framing)
-        serve_both = head is crop and self.state.method.features is face_vectors
-        [record] = judge(self.state, [crop], 3, self.threshold, vectors if serve_both else None)
-        return Face("<frame>", **record), built_in().faces(vectors).identity[0]
+    def _judged(
+        self,
+        moment: Moment,
+        pose: Pose,
+        crop: FoundFace,
+        head: FoundFace,
+        template: Template | None,
+    ) -> Observation:
+        assert head.embedding is not None
+        face = Face("<frame>", **judge(self.state, [crop], 3, self.threshold)[0])
+        return Observation(pose, crop, face, head.embedding, moment.seconds, template)
 
 
 def _merely_moved(observation: Observation, moment: Moment) -> Observation | None:
@@ -101,6 +97,5 @@ def _merely_moved(observation: Observation, moment: Moment) -> Observation | Non
     pose = observation.template.find(moment.picture.pixels, observation.pose)
     if pose is None:
         return None
-    return observation._replace(
-        pose=pose, crop=Crop(observation.crop.pixels, box_of(pose, moment.picture))
-    )
+    crop = replace(observation.crop, box=box_of(pose, moment.picture))
+    return observation._replace(pose=pose, crop=crop)

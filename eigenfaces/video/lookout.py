@@ -12,7 +12,7 @@ from eigenfaces.faces.search import (
     SMALLEST_PIXELS,
     SMALLEST_SHARE,
     Stage,
-    find_faces,
+    detect,
     tilted,
     upright,
     whole_frame,
@@ -57,6 +57,6 @@ def _faces_in(
     parts = [pixels[y : y + height, x : x + width] for x, y, width, height in regions]
     return [
         Pose(face.pose.centre + complex(x, y), face.pose.axis)
-        for (x, y, _, _), faces in zip(regions, find_faces(parts, smallest, stages), strict=True)
+        for (x, y, _, _), faces in zip(regions, detect(parts, smallest, stages), strict=True)
         for face in faces
     ]

@@ -124,7 +124,7 @@ class Tracker:
 def _paired(pairs: list[tuple[Track, Observation]]) -> dict[Track, Observation]:
     """The pairs that show one person, the most alike first, with no visit or place taken twice."""
     paired: dict[Track, Observation] = {}
-    for track, observation in sorted(pairs, key=lambda pair: -pair[0].likeness(pair[1].appearance)):
+    for track, observation in sorted(pairs, key=lambda pair: -pair[0].likeness(pair[1].embedding)):
         if track not in paired and _is_free(observation.pose, paired) and track.shows(observation):
             paired[track] = observation
     return paired

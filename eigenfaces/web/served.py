@@ -1,11 +1,10 @@
 """The model that a server answers from: always what its file holds now, whoever wrote it."""
 
-import os
 import threading
 from typing import NamedTuple
 
 from eigenfaces.model import Model, load
-from eigenfaces.system.files import FilePath
+from eigenfaces.system.files import FilePath, revision_of
 
 
 class Version(NamedTuple):
@@ -25,14 +24,7 @@ class ServedModel:
         """Empty while there is no file. Raises ModelFileError while the file is damaged."""
         with self._loading:
             # Taken before the load, so that a save in between is noticed next time.
-            revision = _revision(self.path)
+            revision = revision_of(self.path)
             if self._version is None or self._version.revision != revision:
                 self._version = Version(load(self.path) if revision else Model.empty(), revision)
             return self._version
-
-
-def _revision(path: FilePath) -> str:
-    if not os.path.exists(path):
-        return ""
-    status = os.stat(path)
-    return f"{status.st_ino:x}-{status.st_mtime_ns:x}-{status.st_size:x}"

@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 
 from eigenfaces.faces import head
-from eigenfaces.faces.framing import HEAD_REACH, HEAD_SIZE
+from eigenfaces.faces.framing import HEAD_HALF_WIDTH, HEAD_SIZE
 from scripts.learn import synthetic
 
 Spoiler = Callable[[np.ndarray], np.ndarray]  # float32 (height, width); 0 or less is not seen
 
-UNIT = HEAD_SIZE[0] / 2 / HEAD_REACH  # pixels to a face unit
+UNIT = HEAD_SIZE[0] / 2 / HEAD_HALF_WIDTH  # pixels to a face unit
 _ROWS, _COLUMNS = np.indices(HEAD_SIZE[::-1], np.float32)
 _X, _Y = (_COLUMNS + 0.5 - HEAD_SIZE[0] / 2) / UNIT, (_ROWS + 0.5 - HEAD_SIZE[1] / 2) / UNIT
 
@@ -73,7 +73,9 @@ def wall(random: np.random.Generator) -> Spoiler:
 
 def lamp(random: np.random.Generator) -> Spoiler:
     shading = synthetic.shading(int(random.integers(synthetic.LIGHTS)))
-    maps = [((axis + synthetic.REACH) * synthetic.UNIT - 0.5).astype("f4") for axis in (_X, _Y)]
+    maps = [
+        ((axis + synthetic.HALF_WIDTH) * synthetic.UNIT - 0.5).astype("f4") for axis in (_X, _Y)
+    ]
     light = cv2.remap(shading, maps[0], maps[1], cv2.INTER_LINEAR) + 10 ** random.uniform(-1.7, 0)
     gain = (light / light.max()) ** random.uniform(0.45, 0.8)
     return lambda image: image * gain

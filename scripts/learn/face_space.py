@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from eigenfaces.faces.crops import BATCH, cut
-from eigenfaces.faces.framing import FACE_SIZE, HEAD_REACH, HEAD_SIZE, Framing
+from eigenfaces.faces.framing import FACE_SIZE, HEAD_HALF_WIDTH, HEAD_SIZE, Framing
 from eigenfaces.linalg import eigh
 from eigenfaces.methods.robust import face_space
 from eigenfaces.methods.robust import score as strangers
@@ -85,7 +85,7 @@ def read(folder: Path, most_each: int | None = None, detect: bool = True) -> Gal
         for place, photo in enumerate(photos)
         if not most_each or place < most_each or photos[place - most_each].name != photo.name
     ]
-    work = partial(cut, framing=Framing(HEAD_SIZE, detect, HEAD_REACH))
+    work = partial(cut, framing=Framing(HEAD_SIZE, detect, HEAD_HALF_WIDTH))
     found = chain.from_iterable(in_batches(work, [photo.path for photo in kept], BATCH))
     names, examples, crops = zip(
         *(

@@ -1,6 +1,6 @@
 """Learn the face test of eigenfaces/faces/detection.py, for `prior.py`.
 
-It is a logistic regression, and it learns from what it will be shown: proposals, after alignment has
+It is a logistic regression, and it learns from what it will be shown: proposals, once alignment has
 made the best of them.
 """
 

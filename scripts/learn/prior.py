@@ -16,7 +16,7 @@ from eigenfaces.decoding.decode import decode
 from eigenfaces.faces.detection import refine
 from eigenfaces.faces.patch import Pose
 from eigenfaces.faces.prior import PRIOR_FILE, prior
-from eigenfaces.faces.search import find_faces, frame_pose
+from eigenfaces.faces.search import detect, frame_pose
 from scripts.environment import ROOT
 from scripts.learn import synthetic
 from scripts.learn.alignment import Faces, congealed, learn_steps
@@ -60,7 +60,7 @@ def first_poses(lfw: list[Path], orl: list[Path]) -> Faces:
         if index < len(lfw):
             [face] = refine(photo, [LFW_POSE])
         else:
-            [face, *_] = find_faces([photo])[0] or refine(photo, [frame_pose(photo)])
+            [face, *_] = detect([photo])[0] or refine(photo, [frame_pose(photo)])
         poses.append(face.pose)
         yaws.append(face.yaw)
     return Faces(photos, poses, np.array(yaws))

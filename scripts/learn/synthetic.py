@@ -8,9 +8,12 @@ import numpy as np
 from eigenfaces.faces import head
 from eigenfaces.faces.patch import Pose
 
-SIDE, REACH = 144, 1.8  # an upright face is SIDE pixels square, and REACH face units to each side
-UNIT = SIDE / 2 / REACH
-_AXIS = (np.arange(SIDE) + 0.5) / UNIT - REACH
+SIDE, HALF_WIDTH = (
+    144,
+    1.8,
+)  # an upright face is SIDE pixels square, and HALF_WIDTH face units to each side
+UNIT = SIDE / 2 / HALF_WIDTH
+_AXIS = (np.arange(SIDE) + 0.5) / UNIT - HALF_WIDTH
 _X, _Y = np.meshgrid(_AXIS, _AXIS)
 _ROWS = np.indices((SIDE, SIDE), np.float32)[0]
 LIGHTS = 500
@@ -37,20 +40,20 @@ def varied(
         )
     if abs(yaw) < _FRONTAL and random.random() < 0.2:
         degrees = int(random.integers(-_LARGEST_TURN, _LARGEST_TURN + 1))
-        columns = (_unturned(degrees) + REACH) * UNIT - 0.5
+        columns = (_unturned(degrees) + HALF_WIDTH) * UNIT - 0.5
         image = cv2.remap(image, columns, _ROWS, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
         yaw += np.radians(degrees)
     side = SIDE
     if random.random() < 0.15:
         image = cv2.GaussianBlur(image, (0, 0), random.uniform(0.4, 1.6))
     elif random.random() < 0.2:
-        side = round(REACH * random.uniform(22, 56))
+        side = round(HALF_WIDTH * random.uniform(22, 56))
         image = cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA)
     image = 255 * (image / 255) ** random.uniform(0.7, 1.4)
     image += random.uniform(0, 1.5 if relit else 3) * random.standard_normal(image.shape, "f4")
     if not relit and random.random() < 0.1:
         image *= random.uniform(0.08, 0.4)
-    unit = side / 2 / REACH
+    unit = side / 2 / HALF_WIDTH
     left = top = 0
     right = bottom = side
     if random.random() < (0.6 if relit else 0.25):

@@ -9,7 +9,7 @@ import numpy as np
 
 import eigenfaces
 from eigenfaces.decoding.decode import decode
-from eigenfaces.faces.search import find_faces
+from eigenfaces.faces.search import detect
 from eigenfaces.sources.listing import Photo, find_photos
 from scripts.benchmarks.peers import opencv
 from scripts.environment import ROOT
@@ -125,7 +125,7 @@ def turned_split(photos: list[Photo], degrees: float) -> tuple[list[Photo], list
     """Each person's most frontal photo, and their most turned ones, by our own estimate of yaw."""
     by_person: dict[str, list[tuple[float, Photo]]] = defaultdict(list)
     for photo in photos:
-        for face in find_faces([decode(photo.path).pixels])[0][:1]:
+        for face in detect([decode(photo.path).pixels])[0][:1]:
             by_person[photo.name].append((abs(np.degrees(face.yaw)), photo))
     gallery: list[Photo] = []
     probes: list[Photo] = []

@@ -60,7 +60,7 @@ def main() -> None:
 
 
 def boxes_in(images: Sequence[ImageInput]) -> list[list[Box]]:
-    found = cut(images, Framing(FACE_SIZE, True), every_face=True)
+    found = cut(images, Framing(FACE_SIZE, True))
     return [[c.box for c in crops if c.box] if isinstance(crops, list) else [] for crops in found]
 
 

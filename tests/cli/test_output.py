@@ -3,7 +3,8 @@ import math
 
 import pytest
 
-from eigenfaces.cli.output import counted, format_table, print_json, remark
+from eigenfaces.cli.output import format_table, print_json, remark
+from eigenfaces.system.printable import counted
 
 
 def test_columns_line_up_under_wide_and_combining_characters():

@@ -10,6 +10,7 @@ from eigenfaces import InputError, evaluate
 from eigenfaces.evaluation import trials
 from eigenfaces.methods.method import Method
 from eigenfaces.sources.listing import find_photos
+from eigenfaces.training import intake
 
 TEAM = ["ada", "bo", "cy", "di", "ed", "flo", "gus"]
 
@@ -100,7 +101,7 @@ def test_test_photos_do_not_set_the_size(people, monkeypatch):
 
 
 def test_crops_and_features_are_computed_once(people, monkeypatch):
-    cuts, features = spy_on(monkeypatch, "cut"), spy_on(monkeypatch, "all_vectors", Method)
+    cuts, features = spy_on(monkeypatch, "cut", intake), spy_on(monkeypatch, "all_vectors", Method)
     assert evaluate(people("faces", TEAM[:3]), detect=False).folds == 8
     assert sum(len(found) for _, found in cuts) == 12
     assert [len(vectors) for _, vectors in features] == [12]

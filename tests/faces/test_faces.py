@@ -13,7 +13,7 @@ from eigenfaces.faces.edges import WINDOW, edge_descriptors
 from eigenfaces.faces.filters import resampled
 from eigenfaces.faces.framing import FACE_SIZE, Framing
 from eigenfaces.faces.patch import Pose
-from eigenfaces.faces.search import find_faces
+from eigenfaces.faces.search import detect
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def orl(orl_folder):
 
 
 def faces_in(image, **options):
-    return cut([image], Framing(FACE_SIZE, True), every_face=True, **options)[0]
+    return cut([image], Framing(FACE_SIZE, True), **options)[0]
 
 
 def scene(size, *placed):
@@ -115,7 +115,7 @@ def test_a_dim_frame_has_the_faces_of_the_bright_one(orl):
 
 def test_a_known_pose_is_refined_without_a_scan(orl):
     pixels = np.asarray(scene((500, 300), (orl(1, 6, 1.5), (40, 60))))
-    [[face]] = find_faces([pixels])
+    [[face]] = detect([pixels])
     nearby, elsewhere = refine(
         pixels, [face.pose.moved(0.15 - 0.1j, 0.1 + 0.15j), Pose(380 + 150j, 60)]
     )
@@ -126,7 +126,7 @@ def test_a_known_pose_is_refined_without_a_scan(orl):
 
 def test_a_mirror_image_gets_the_mirrored_pose(orl):
     pixels = np.asarray(orl(1, 7))
-    [[face], [other]] = find_faces([pixels, pixels[:, ::-1].copy()])
+    [[face], [other]] = detect([pixels, pixels[:, ::-1].copy()])
     mirrored = Pose(92 - other.pose.centre.conjugate(), other.pose.axis.conjugate())
     assert face.pose.distance(mirrored) < 0.005
     assert other.yaw == pytest.approx(-face.yaw, abs=0.01)

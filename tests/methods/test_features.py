@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigenfaces.faces.filters import blur, local_contrast
-from eigenfaces.faces.framing import FACE_REACH, FACE_SIZE, HEAD_REACH, HEAD_SIZE, Framing
+from eigenfaces.faces.framing import FACE_HALF_WIDTH, FACE_SIZE, HEAD_HALF_WIDTH, HEAD_SIZE, Framing
 from eigenfaces.methods.robust import features
-from eigenfaces.methods.robust.face_space import built_in, face_vectors
+from eigenfaces.methods.robust.face_space import built_in, embeddings_of
 
 seeds = st.integers(0, 2**32 - 1)
-HEAD = Framing(HEAD_SIZE, True, HEAD_REACH)
+HEAD = Framing(HEAD_SIZE, True, HEAD_HALF_WIDTH)
 
 
 def textures(seed, count=1, size=HEAD_SIZE):
@@ -18,7 +18,7 @@ def textures(seed, count=1, size=HEAD_SIZE):
 
 
 def identities(crops, framing=HEAD):
-    return built_in().faces(face_vectors(np.stack(crops), framing)).identity
+    return built_in().faces(embeddings_of(np.stack(crops), framing)).identity
 
 
 def gap(a, b):
@@ -54,7 +54,7 @@ def test_a_mirror_image_has_the_same_features(seed, part, hidden):
 @given(seeds, st.integers(1, 11))
 def test_a_vector_does_not_depend_on_its_batch(seed, row):
     crops = textures(seed, 12)
-    assert np.array_equal(face_vectors(crops, HEAD)[row], face_vectors(crops[[row]], HEAD)[0])
+    assert np.array_equal(embeddings_of(crops, HEAD)[row], embeddings_of(crops[[row]], HEAD)[0])
 
 
 @given(seeds, st.floats(0.3, 1))
@@ -68,9 +68,12 @@ def test_light_from_one_side_changes_little(seed, darkest):
 @pytest.mark.parametrize(
     ("reframed", "framing"),
     [
-        (lambda crop: np.kron(crop, np.ones((2, 2), "u1")), Framing((176, 208), True, HEAD_REACH)),
-        (lambda crop: crop[16:-16, 12:-12], Framing(FACE_SIZE, True, FACE_REACH)),
-        (lambda crop: np.pad(crop, ((9, 9), (0, 0))), Framing((88, 122), True, HEAD_REACH)),
+        (
+            lambda crop: np.kron(crop, np.ones((2, 2), "u1")),
+            Framing((176, 208), True, HEAD_HALF_WIDTH),
+        ),
+        (lambda crop: crop[16:-16, 12:-12], Framing(FACE_SIZE, True, FACE_HALF_WIDTH)),
+        (lambda crop: np.pad(crop, ((9, 9), (0, 0))), Framing((88, 122), True, HEAD_HALF_WIDTH)),
     ],
 )
 def test_crops_of_another_framing_give_much_the_same_vector(reframed, framing):
@@ -81,4 +84,4 @@ def test_crops_of_another_framing_give_much_the_same_vector(reframed, framing):
 
 def test_blank_and_unseen_crops_give_finite_vectors():
     crops = np.stack([np.full(HEAD_SIZE[::-1], level, np.uint8) for level in (0, 1, 128, 255)])
-    assert np.isfinite(face_vectors(crops, HEAD)).all()
+    assert np.isfinite(embeddings_of(crops, HEAD)).all()

@@ -47,7 +47,10 @@ def test_pixel_methods_keep_strangers_out(protocol, method, name):
     model = eigenfaces.train(*protocol(name, "train"), method=method, size=(92, 112))
     strangers = answers(model, protocol(name, "strangers")[0])
     assert np.mean([face.name is not None for face in strangers]) <= 0.02
-    assert any(face.name for face in answers(model, protocol(name, "test")[0]))
+    paths, names = protocol(name, "test")
+    given = [(face.name, name) for face, name in zip(answers(model, paths), names, strict=True)]
+    assert np.mean([answer == truth for answer, truth in given]) >= 0.1
+    assert np.mean([answer not in (truth, None) for answer, truth in given]) <= 0.01
 
 
 def test_a_lone_person_is_told_from_strangers(orl):
@@ -91,7 +94,9 @@ def pixels_of(paths):
 
 def test_classic_finds_the_neighbours_of_exact_pca(protocol):
     (train, names), (test, _) = protocol("orl-5", "train"), protocol("orl-5", "test")
-    gallery, probes = (pixels_of(paths).reshape(200, -1).astype(float) for paths in (train, test))
+    gallery, probes = (
+        pixels_of(paths).reshape(len(paths), -1).astype(float) for paths in (train, test)
+    )
     pca = PCA(50, svd_solver="full").fit(gallery)
     search = NearestNeighbors(n_neighbors=1).fit(pca.transform(gallery))
     distances, rows = search.kneighbors(pca.transform(probes))

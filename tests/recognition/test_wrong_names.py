@@ -6,13 +6,16 @@ import pytest
 
 import eigenfaces
 
-random = np.random.default_rng(0)
+
+def noise(image, mean, spread):
+    """Seeded by the image, so that no test depends on those before it."""
+    return np.random.default_rng(image.ravel()).normal(mean, spread, image.shape)
+
+
 DEGRADATIONS = {
     "blurred": lambda image: cv2.GaussianBlur(image, (0, 0), 3),
     "shaken": lambda image: cv2.blur(image, (13, 1)),
-    "dark and noisy": lambda image: (
-        (0.1 * image + random.normal(8, 3, image.shape)).clip(0).astype("u1")
-    ),
+    "dark and noisy": lambda image: (0.1 * image + noise(image, 8, 3)).clip(0).astype("u1"),
 }
 
 
@@ -68,7 +71,7 @@ def test_one_folder_under_two_names_names_neither(orl, method):
 def test_a_near_copy_under_another_name_leaves_the_thresholds_usable(orl, people):
     paths, names = orl(range(1, people + 1), [1])
     images = read(paths)
-    copy = (images[0] + random.normal(0, 1, images[0].shape)).clip(0, 255).astype("u1")
+    copy = (images[0] + noise(images[0], 0, 1)).clip(0, 255).astype("u1")
     clean, model = (
         eigenfaces.train(images, names),
         eigenfaces.train([*images, copy], [*names, "zoe"]),

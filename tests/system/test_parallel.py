@@ -1,13 +1,14 @@
 import os
+import subprocess
 import sys
+import textwrap
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eigenfaces import EigenfacesError
-from eigenfaces.system import parallel
 from eigenfaces.system.parallel import in_batches, one_blas_thread
 
 
@@ -36,12 +37,13 @@ def blas_threads():
     one_blas_thread._let_any_thread_change_it()
 
 
-def test_the_blas_limit_never_depends_on_timing(blas_threads):
+def test_the_blas_limit_never_depends_on_timing(blas_threads, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
     for _ in range(20):
         seen = [
             {inner, blas_threads()} for inner in in_batches(lambda _: blas_threads(), "abcd", 1)
         ]
-        assert seen in ([{1}] * 4, [{2}] * 4)  # the second on one core
+        assert seen == [{1}] * 4
         assert blas_threads() == 2
 
 
@@ -54,32 +56,68 @@ def test_another_thread_than_the_one_that_set_the_limit_can_lift_it(blas_threads
         assert blas_threads() == 2
 
 
-@pytest.fixture
-def forking(monkeypatch):
+def forking(program):
+    """Runs it in a process that may fork, as the commands do, and ignores SIGCHLD at first."""
     if sys.platform != "linux":
         pytest.skip("only Linux forks")
-    monkeypatch.setattr(parallel, "_may_fork", True)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2})
+    start = """
+        import os, signal, threading, time
+        from eigenfaces.system.parallel import allow_forking, in_batches
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        os.sched_getaffinity = lambda _: {0, 1, 2}
+        allow_forking()
+        def pids(work=lambda batch: os.getpid(), pure=True):
+            return set(in_batches(work, list(range(100)), 7, pure=pure))
+    """
+    command = [sys.executable, "-c", textwrap.dedent(start) + textwrap.dedent(program)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=30)
 
 
-def test_pure_work_runs_in_other_processes_and_comes_back_in_order(forking):
-    def work(batch):
-        return os.getpid(), batch
+def test_pure_work_runs_in_other_processes_and_comes_back_in_order():
+    done = forking("""
+        batches = in_batches(lambda batch: batch, list(range(100)), 7, pure=True)
+        print(sum(batches, []) == list(range(100)), len(pids()) > 1, len(pids(pure=False)))
+    """)
+    assert (done.stdout, done.stderr) == ("True True 1\n", "")
 
-    pids, batches = zip(*parallel.in_batches(work, list(range(100)), 7, pure=True), strict=True)
-    assert [item for batch in batches for item in batch] == list(range(100))
-    assert len(set(pids)) == 4
-    assert {pid for pid, _ in parallel.in_batches(work, list(range(100)), 7)} == {os.getpid()}
+
+def test_nothing_forks_while_another_thread_runs():
+    done = forking("""
+        threading.Thread(target=time.sleep, args=[60], daemon=True).start()
+        print(pids() == {os.getpid()})
+    """)
+    assert done.stdout == "True\n"
+
+
+def test_workers_fork_under_a_progress_bar_that_has_no_thread():
+    done = forking("""
+        import sys
+        from eigenfaces.cli import progress
+        progress.QUIET_SECONDS, sys.stderr.isatty = 0, lambda: True
+        os.register_at_fork(before=lambda: print(threading.active_count(), flush=True))
+        with progress.progress_bars() as report:
+            for done, _ in enumerate(in_batches(len, range(100), 7, pure=True)):
+                report("Counting", done, 100)
+    """)
+    assert done.stdout.split() == ["1"] * 3 and "Counting" in done.stderr
 
 
 @pytest.mark.parametrize(
-    ("fail", "error"), [(lambda: 1 / 0, ZeroDivisionError), (lambda: os._exit(1), EigenfacesError)]
+    ("failure", "error"), [("1 / 0", "ZeroDivisionError"), ("os._exit(1)", "a worker was killed")]
 )
-def test_a_failing_worker_is_reported_and_none_is_left(forking, fail, error):
-    def work(batch):
-        return fail() if 50 in batch else os.getpid()
+def test_a_failing_worker_is_reported_and_the_others_stop(failure, error):
+    done = forking(f"pids(lambda batch: {failure} if 1 in batch else 0 in batch or time.sleep(60))")
+    assert error in done.stderr.splitlines()[-1]
 
-    pids = set()
-    with pytest.raises(error):
-        pids.update(parallel.in_batches(work, list(range(100)), 7, pure=True))
-    assert [pid for pid in pids if os.path.exists(f"/proc/{pid}")] == [os.getpid()]
+
+def test_workers_end_with_a_parent_that_is_killed():
+    start = time.monotonic()
+    done = forking("""
+        def work(batch):
+            if 1 in batch:
+                os.kill(os.getppid(), signal.SIGKILL)
+            return 0 in batch or time.sleep(60)
+        pids(work)
+    """)
+    # The run ends when the last process that holds its output does.
+    assert done.returncode == -9 and time.monotonic() - start < 30

@@ -69,7 +69,7 @@ def test_sharing_a_lossless_pca_equals_fitting_without_the_held_out(patterns, me
     shared = fit(vectors, labels, settings.choice_of_k(24)).restricted(kept).rank(vectors[held], 1)
     apart = fit(vectors[kept], labels[kept], settings.choice_of_k(24)).rank(vectors[held], 1)
     assert np.array_equal(shared.photos, apart.photos)
-    assert np.allclose(shared.remoteness, apart.remoteness, rtol=2e-3)
+    assert np.allclose(shared.total_distances, apart.total_distances, rtol=2e-3)
 
 
 def test_the_estimate_is_not_fooled_by_names_that_mean_nothing(patterns):

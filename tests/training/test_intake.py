@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigenfaces.faces.framing import Framing
+from eigenfaces.sources.gathering import gather
 from eigenfaces.training.gallery import _gathered_in_place
-from eigenfaces.training.intake import gather, read_gallery
+from eigenfaces.training.intake import read_gallery
 
 
 @given(st.permutations(range(12)), st.integers(0, 12))

@@ -15,9 +15,10 @@ import numpy as np
 from eigenfaces.cli.components import add_component_options
 from eigenfaces.cli.math.display import print_matrix
 from eigenfaces.cli.math.files import add_table_arguments, naming, table_from
-from eigenfaces.cli.output import counted, print_json, print_table, remark
+from eigenfaces.cli.output import print_json, print_table, remark
 from eigenfaces.errors import InputError
 from eigenfaces.estimators.pca import PCA, RankWarning
+from eigenfaces.system.printable import counted
 from eigenfaces.tables.reading import Table
 from eigenfaces.tables.writing import check_table_path, write_table
 

@@ -6,14 +6,15 @@ changes from photo to photo counts for little. scripts/learn/face_space.py makes
 
 import os
 import zlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from eigenfaces.faces.filters import resampled
-from eigenfaces.faces.framing import FACE_SIZE, HEAD_REACH, HEAD_SIZE, Framing
+from eigenfaces.faces.framing import FACE_SIZE, HEAD_HALF_WIDTH, HEAD_SIZE, FoundFace, Framing
 from eigenfaces.methods.robust.features import MARGINS, PARTS, Measures, measure
 
 SPACE_FILE = os.path.join(os.path.dirname(__file__), "face_space.npz")
@@ -100,9 +101,28 @@ def built_in() -> FaceSpace:
         return FaceSpace(dict(arrays))
 
 
-def face_vectors(crops: np.ndarray, framing: Framing) -> np.ndarray:
-    """The vectors in the built-in space of a few crops (m, height, width), however framed."""
+def embeddings_of(crops: np.ndarray, framing: Framing) -> np.ndarray:
+    """(m, length) the embeddings of a few crops (m, height, width), however framed."""
     return built_in().vectors(as_heads(crops, framing), framing.detect)
+
+
+def embedded(faces: Sequence[FoundFace], framing: Framing) -> list[FoundFace]:
+    """A few faces, each with its embedding."""
+    embeddings = embeddings_of(np.stack([face.pixels for face in faces]), framing) if faces else ()
+    return [replace(face, embedding=each) for face, each in zip(faces, embeddings, strict=True)]
+
+
+def checked_embeddings(rows: Sequence) -> np.ndarray:
+    """(m, length) of a caller's embeddings, which must be of the built-in space."""
+    return np.asarray(rows, np.float32)
+
+
+def mean_embedding(embeddings: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """(length,) what some photos (m, length) of one person show together."""
+    mean = np.average(embeddings.astype(np.float32), axis=0, weights=weights).astype(np.float32)
+    identity = slice(built_in().dimensions)
+    mean[identity] = unit(mean[None, identity])[0]
+    return mean
 
 
 def unit(rows: np.ndarray) -> np.ndarray:
@@ -116,7 +136,7 @@ def as_heads(crops: np.ndarray, framing: Framing) -> np.ndarray:
         # Unaligned, it is better described coarsely, so all of it goes where the face would be.
         frames = resampled(np.maximum(crops, 1), FACE_SIZE)  # here 0 is black, and is seen
         return np.pad(frames, [(0, 0), *((margin, margin) for margin in MARGINS[::-1])], "edge")
-    scale = HEAD_SIZE[0] / HEAD_REACH / (framing.size[0] / framing.reach)
+    scale = HEAD_SIZE[0] / HEAD_HALF_WIDTH / (framing.size[0] / framing.half_width)
     width, height = (2 * max(round(side * scale / 2), 1) for side in framing.size)
     if framing.size == (width, height) == HEAD_SIZE:
         return crops

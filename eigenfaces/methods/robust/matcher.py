@@ -7,17 +7,15 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from eigenfaces.faces.framing import HEAD_REACH, HEAD_SIZE
+from eigenfaces.faces.framing import HEAD_HALF_WIDTH, HEAD_SIZE
 from eigenfaces.methods.matching import Matcher, Ranking, smallest
 from eigenfaces.methods.method import Method
 from eigenfaces.methods.robust import score as strangers
-from eigenfaces.methods.robust.face_space import FaceSpace, built_in, face_vectors
-from eigenfaces.methods.robust.score import SPREAD, People
+from eigenfaces.methods.robust.face_space import FaceSpace, built_in, embeddings_of
+from eigenfaces.methods.robust.score import SPREAD, People, pair_distances
 from eigenfaces.methods.robust.templates import people_of, templates_of
-from eigenfaces.methods.shots import number_shots
 from eigenfaces.pca.principal import Subspace, principal_components
 
-_COPY = 0.8  # a cosine that edited copies pass, and few photos of one ORL sitting do
 _ODD = 0.25  # of the usual surprise; one true LFW photo in fifty has less
 _CHECKED_RATE = 0.1  # where held-out strangers are compared with the prediction
 
@@ -27,33 +25,33 @@ class RobustMatcher(Matcher):
     """Compares a probe with each person's template. `space` is the PCA of the gallery's vectors:
     the directions in which the built-in space is adapted."""
 
-    ARRAYS: ClassVar = ("vectors", "shots", "templates", "traits")
+    ARRAYS: ClassVar = ("vectors", "weights", "templates", "traits")
     OUTLYING: ClassVar = math.exp(-9 * SPREAD)  # beyond any look-alike in LFW
     ENOUGH_TRIALS: ClassVar = 600
 
     vectors: np.ndarray  # (n, length) float16
-    shots: np.ndarray  # (n,) see `number_shots`
+    weights: np.ndarray  # (n,) the duplicates of a photo share a weight of 1
     templates: np.ndarray  # (people, length) float16
     traits: np.ndarray  # (people, 2) each one's agreement and kinship
 
     @classmethod
-    def fit(cls, vectors: np.ndarray, labels: np.ndarray, choice_of_k: dict[str, Any]) -> Self:
-        return cls.fit_in(built_in(), vectors, labels, choice_of_k)
-
-    @classmethod
-    def fit_in(
-        cls, faces: FaceSpace, vectors: np.ndarray, labels: np.ndarray, choice_of_k: dict[str, Any]
+    def fit(
+        cls,
+        vectors: np.ndarray,
+        labels: np.ndarray,
+        choice_of_k: dict[str, Any],
+        weights: np.ndarray | None = None,
     ) -> Self:
-        identities = vectors[:, : faces.dimensions]
+        identities = vectors[:, : built_in().dimensions]
         space = principal_components(identities, dtype=np.float32, **choice_of_k)
-        return cls._adapted(space, labels, vectors, number_shots(identities, labels, _copies))
+        weights = np.ones(len(labels)) if weights is None else weights
+        return cls._adapted(space, labels, vectors, weights.astype(np.float32))
 
     @classmethod
     def _adapted(
-        cls, space: Subspace, labels: np.ndarray, vectors: np.ndarray, shots: np.ndarray
+        cls, space: Subspace, labels: np.ndarray, vectors: np.ndarray, weights: np.ndarray
     ) -> Self:
-        learned = templates_of(vectors, labels, _weights(labels, shots), space)
-        return cls(space, labels, vectors, shots, *learned)
+        return cls(space, labels, vectors, weights, *templates_of(vectors, labels, weights, space))
 
     @property
     def kept_vectors(self) -> np.ndarray:
@@ -62,10 +60,10 @@ class RobustMatcher(Matcher):
     def restricted(self, rows: np.ndarray) -> Self:
         space = replace(self.space, scores=self.space.scores[rows])
         labels = np.unique(self.labels[rows], return_inverse=True)[1]
-        return self._adapted(space, labels, self.vectors[rows], self.shots[rows])
+        return self._adapted(space, labels, self.vectors[rows], self.weights[rows])
 
     def truncated(self, k: int) -> Self:
-        return self._adapted(self._first_components(k), self.labels, self.vectors, self.shots)
+        return self._adapted(self._first_components(k), self.labels, self.vectors, self.weights)
 
     def rank(self, vectors: np.ndarray, top: int) -> Ranking:
         probes = built_in().faces(vectors)
@@ -82,9 +80,6 @@ class RobustMatcher(Matcher):
 
     def between(self, vectors: np.ndarray) -> np.ndarray:
         return pair_distances(vectors, vectors)
-
-    def shots_among(self, vectors: np.ndarray) -> np.ndarray:
-        return self.shots
 
     def unlike(self, usual: float) -> float:
         return usual**_ODD
@@ -109,7 +104,7 @@ class RobustMatcher(Matcher):
         self, distances: np.ndarray, people: np.ndarray, rows: np.ndarray
     ) -> np.ndarray:
         # A mean of more photos keeps less of their noise, which lengthens each cosine with it.
-        weights = _weights(self.labels, self.shots)
+        weights = self.weights
         known = np.bincount(self.labels[rows], weights[rows], len(self.counts))[people].clip(1)
         whole = np.bincount(self.labels, weights)[people]
         agreement = np.clip(self.traits[people, 0], 0, 1)
@@ -125,37 +120,19 @@ class RobustMatcher(Matcher):
         return self.people_in(built_in())
 
 
-def _copies(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return first.astype(np.float32) @ second.astype(np.float32).T > _COPY
-
-
-def _weights(labels: np.ndarray, shots: np.ndarray) -> np.ndarray:
-    """(n,) the photos of one shot share a weight of 1."""
-    _, shot, sizes = np.unique(
-        labels * (shots.max() + 1) + shots, return_inverse=True, return_counts=True
-    )
-    return 1 / sizes[shot].astype(np.float32)
-
-
 def _components(photos: int) -> int:
     """Thousands of photos share only their broadest directions, and the rest are slow to find."""
     return 200 if photos <= 2000 else 50
 
 
-def pair_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """(m, n) between photos' vectors (m, length) and (n, length), with no gallery."""
-    space = built_in()
-    return strangers.distances(space.faces(first), People.alone(space.faces(second)))
-
-
 ROBUST = Method(
     name="robust",
-    features=face_vectors,
+    features=embeddings_of,
     matcher=RobustMatcher,
     components=_components,
     detect=True,
     size=HEAD_SIZE,
-    reach=HEAD_REACH,
+    half_width=HEAD_HALF_WIDTH,
     space_id=lambda: built_in().id,
     scale="smaller is more alike, and about 1 is as far as a typical other person",
     space_note="These are the eigenfaces of the learned crops' pixels. This model matches in "

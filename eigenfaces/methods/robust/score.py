@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.methods.robust.face_space import Faces
+from eigenfaces.methods.robust.face_space import Faces, built_in
 
 CONSTANTS_FILE = os.path.join(os.path.dirname(__file__), "score.json")
 SPREAD = 0.1  # of the logarithm of strangers' distances; a free choice of unit
@@ -110,6 +110,17 @@ def _both_in_glasses(probes: Faces, known: Faces) -> np.ndarray:
 def distances(probes: Faces, people: People) -> np.ndarray:
     """(m, N) 0 for the same picture, and about 1 for a typical stranger in any conditions."""
     return np.exp(-SPREAD * surprise(likeness(probes, people), cues(probes, people), constants()))
+
+
+def pair_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """(m, n) between embeddings (m, length) and (n, length), with no gallery."""
+    space = built_in()
+    return distances(space.faces(first), People.alone(space.faces(second)))
+
+
+def pair_scores(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The same as z-scores."""
+    return -np.log(pair_distances(first, second)) / SPREAD
 
 
 def surprise(likenesses: np.ndarray, given: dict[str, np.ndarray], fitted: dict) -> np.ndarray:

@@ -8,7 +8,6 @@ import numpy as np
 
 from eigenfaces.errors import InputError
 from eigenfaces.methods.classic import CLASSIC, ClassicMatcher
-from eigenfaces.model import Model
 from eigenfaces.pca.principal import Subspace
 from eigenfaces.settings import Settings
 from eigenfaces.sources.naming import tidy_name
@@ -18,20 +17,12 @@ from eigenfaces.storage.opencv.writing import write_recogniser
 from eigenfaces.system.files import FilePath
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.imported import imported_state
+from eigenfaces.training.state import State
 
 
-def import_opencv(
-    path: FilePath,
-    size: tuple[int, int],
-    *,
-    threshold: float | None = None,
-    false_accept: float = 0.01,
-) -> Model:
-    """A classic model with OpenCV's nearest labels and distances, but without crops.
-
-    `size` is the width and height of the training images, which the file does not record. The
-    threshold is the one given, or else the file's, or else is set for `false_accept`.
-    """
+def read_opencv(
+    path: FilePath, size: tuple[int, int], threshold: float | None, false_accept: float
+) -> State:
     settings = Settings("classic", size, false_accept=false_accept)
     _check_threshold(threshold)
     saved = read_recogniser(path)
@@ -55,49 +46,43 @@ def import_opencv(
         total_variance=float(variances.sum()) if k >= min(n - 1, len(saved.mean)) else 0.0,
         scores=saved.projections[order],
     )
-    return Model(imported_state(settings, gallery, space, threshold))
+    return imported_state(settings, gallery, space, threshold)
 
 
-def export_opencv(
-    model: Model, path: FilePath, *, threshold: float | None = None
-) -> dict[int, str]:
-    """Write a classic model as YAML or XML, for its owner only. Returns each label's person.
-
-    OpenCV gets the `threshold` given, or else `plain_threshold(model)`.
-    """
+def write_opencv(state: State, path: FilePath, threshold: float | None) -> dict[int, str]:
     _check_threshold(threshold)
-    matcher, method = model.state.matcher, model.settings.method
-    if model.state.method is not CLASSIC:
+    matcher, method = state.matcher, state.settings.method
+    if state.method is not CLASSIC:
         raise InputError(
             f"OpenCV's eigenfaces cannot hold a {method} model; train with --method classic"
         )
     if matcher is None or not len(matcher.space.variances):
         raise InputError("the model has no eigenfaces to export; add two different photos or more")
 
-    space, n = matcher.space, len(model.gallery)
-    label_of = _labels_of(model.people)
+    space, n = matcher.space, len(state.gallery)
+    label_of = _labels_of(state.gallery.people)
     recogniser = Recogniser(
-        threshold=threshold or plain_threshold(model) or NO_THRESHOLD,
+        threshold=threshold or plain_threshold(state) or NO_THRESHOLD,
         mean=space.mean,
         eigenvalues=space.variances * (n - 1) / n,
         eigenvectors=space.components.T,
         projections=space.scores,
-        labels=[label_of[name] for name in model.gallery.names],
+        labels=[label_of[name] for name in state.gallery.names],
         names={label: name for name, label in label_of.items()},
     )
     write_recogniser(recogniser, path)
     return recogniser.names
 
 
-def plain_threshold(model: Model) -> float | None:
+def plain_threshold(state: State) -> float | None:
     """The model's threshold if it bounds the distance alone, as OpenCV's does.
 
     One that we calibrated also counts the distance from face space, so in OpenCV it would let in
     far more strangers than it was set for.
     """
-    matcher = model.state.matcher
+    matcher = state.matcher
     is_plain = isinstance(matcher, ClassicMatcher) and matcher.residuals is None
-    return model.threshold if is_plain and model.threshold < math.inf else None
+    return state.threshold if is_plain and state.threshold < math.inf else None
 
 
 def _check_threshold(threshold: float | None) -> None:

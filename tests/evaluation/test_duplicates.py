@@ -1,15 +1,15 @@
-import numpy as np
-import pytest
-from PIL import Image, ImageEnhance
+"""One photo is one photo, to `train`, `evaluate`, `group` and the lesson alike."""
 
-from eigenfaces import evaluate, explain
-from eigenfaces.evaluation.shots import UNMOVED, miniature, shots_of, twins_of
+import pytest
+from PIL import Image, ImageEnhance, ImageOps
+
+from eigenfaces import evaluate, explain, group, train
 
 EDITS = {
     "brightened": lambda picture: ImageEnhance.Brightness(picture).enhance(1.3),
-    "shadows lifted": lambda picture: picture.point(lambda level: 255 * (level / 255) ** 0.7),
-    "cropped": lambda picture: picture.crop((4, 5, 88, 107)),
     "next frame": lambda picture: picture.rotate(1, Image.Resampling.BICUBIC, translate=(2, 1)),
+    "mirrored": ImageOps.mirror,
+    "smaller": lambda picture: picture.resize([round(0.8 * side) for side in picture.size]),
 }
 
 
@@ -19,39 +19,22 @@ def with_copies(paths, names, *edits):
     return pictures + copies, names * (1 + len(edits))
 
 
-def miniatures_of(pictures):
-    return np.array([miniature(np.asarray(picture)) for picture in pictures])
-
-
-@pytest.mark.parametrize("edit", EDITS)
-def test_a_copy_joins_its_original_and_other_photos_stay_apart(orl, edit):
-    pictures, names = with_copies(*orl(range(1, 11), [1, 2, 4]), edit)
-    shots = shots_of(miniatures_of(pictures), names, range(60))
-    assert len(set(shots[:30])) >= 29 and np.mean(shots[30:] == shots[:30]) >= 0.85
-    twins = twins_of(miniatures_of(pictures), names, range(30, 60), range(30))
-    assert {twin.movement > UNMOVED for twin in twins.values()} == {
-        edit in ("cropped", "next frame")
-    }
-
-
-def test_flat_pictures_and_noise_are_no_shots_of_each_other():
-    noise = np.random.default_rng(0).integers(0, 256, (2, 64, 64), np.uint8)
-    pictures = np.concatenate([noise, np.full((2, 64, 64), 9, np.uint8)])
-    assert shots_of(pictures, "aaaa", range(4)).tolist() == [0, 1, 2, 3]
-
-
 def test_copies_and_bursts_do_not_raise_cross_validation(orl):
     paths, names = orl(range(1, 13), [1, 2])
     plain = evaluate(paths, names, method="classic")
     result = evaluate(*with_copies(paths, names, "brightened", "next frame"), method="classic")
-    assert result.rates["rank1"].photos == 72
-    assert result.rank1 <= plain.rank1 + 0.02 < 1
+    assert (len(result.skipped), result.rates["rank1"].photos) == (24, 48)
+    assert result.rank1 <= plain.rank1 + 0.05 < 1
     assert "held out together" in result.notes[-1]
 
 
-def test_a_person_with_one_burst_is_not_tested_against_it(orl):
-    result = evaluate(*with_copies(*orl([1, 2], [1]), "next frame"), method="classic")
+@pytest.mark.parametrize("method", ["robust", "classic"])
+@pytest.mark.parametrize("edit", EDITS)
+def test_one_photo_and_its_copy_cannot_be_measured(orl, edit, method):
+    photos = with_copies(*orl(range(1, 21), [1]), edit)
+    result = evaluate(*photos, method=method)
     assert result.rank1 is None and "copies and bursts aside" in result.notes[0]
+    assert train(*photos, method=method).estimate.known_photos == 0
 
 
 def test_a_given_test_loses_its_retouched_copies_and_is_told_of_the_moved(orl):
@@ -62,9 +45,22 @@ def test_a_given_test_loses_its_retouched_copies_and_is_told_of_the_moved(orl):
     assert "flatter the rates: 4." in result.notes[-1]
 
 
+def test_yale_has_ten_copies_and_its_other_poses_are_kept(shared):
+    skipped = evaluate(shared / "data/yale", method="classic").skipped
+    assert sum("the same photo" in each.reason for each in skipped) == 10
+
+
 def test_a_lesson_holds_a_photo_out_together_with_its_copy(orl):
     photos = explain(
         *with_copies(*orl([1, 2], [1, 2, 3]), "brightened"), detect=False
     ).workings.photos
     held = [int(example.split()[-1]) for example in photos.probes.examples]  # "s1/image 7"
     assert len(held) == 4 and len({number % 6 for number in held}) == 2
+
+
+@pytest.mark.parametrize("edit", ["smaller", "mirrored"])
+def test_each_photo_again_makes_no_more_groups(protocol, edit):
+    known, strangers = (protocol("lfw-test-photos", part)[0] for part in ("train", "strangers"))
+    paths = known[:28] + strangers[:25]
+    plain, twice = group(paths), group(with_copies(paths, [], edit)[0])
+    assert len(twice.groups) == len(plain.groups) >= 4

@@ -1,0 +1,62 @@
+"""A pool of forked workers, which share no interpreter lock. Only their results are copied."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from eigenfaces.errors import EigenfacesError
+
+_job: Callable[[int], Any]  # in a worker
+
+
+@contextmanager
+def process_pool(work: Callable, batches: Sequence, workers: int) -> Iterator[Callable]:
+    """Gives a function from a batch's number to the future of its result."""
+    fork = multiprocessing.get_context("fork")
+    pool = ProcessPoolExecutor(workers, fork, _start, (lambda number: work(batches[number]),))
+    try:
+        yield lambda number: pool.submit(_run, number)
+    except BrokenProcessPool as error:
+        raise EigenfacesError("a worker was killed, perhaps for lack of memory") from error
+    finally:
+        # Not killed, since one that died halfway through sending a result would hang the pool.
+        for worker in fork.active_children():
+            with suppress(ProcessLookupError):
+                os.kill(worker.pid, signal.SIGINT)  # type: ignore[arg-type]
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(job: Callable[[int], Any]) -> None:
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, _skip_the_rest)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _run(number: int) -> Any:
+    signal.signal(signal.SIGINT, _stop_now)
+    try:
+        return _job(number)
+    finally:
+        signal.signal(signal.SIGINT, _skip_the_rest)
+
+
+def _skip_the_rest(*_: object) -> None:
+    global _job
+    _job = _stop_now
+
+
+def _stop_now(*_: object) -> None:
+    _skip_the_rest()
+    raise KeyboardInterrupt
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+    os._exit(1)
