@@ -9,7 +9,14 @@ import numpy as np
 
 from eigenfaces.decoding.decode import decode
 from eigenfaces.errors import NO_FACE, InputError
-from eigenfaces.faces.duplicates import UNMOVED, digest, duplicates_in, miniatures
+from eigenfaces.faces.duplicates import (
+    RESAVED,
+    SAME_PHOTO,
+    UNMOVED,
+    digest,
+    duplicates_in,
+    miniatures,
+)
 from eigenfaces.faces.framing import Framing
 from eigenfaces.settings import Settings
 from eigenfaces.sources.gathering import Labelled, Source, gather
@@ -21,6 +28,7 @@ from eigenfaces.training.intake import Outcome, framing_for, read_faces
 
 Gathered = tuple[list[Labelled], list[Skipped]]
 
+_FEW_PEOPLE = 10  # with fewer, naming a face is noticeably easier while one of them is away
 _MOST_LISTED = 5  # names
 _DECODED_SIDE = 512  # a reduced picture may gain part of a pixel, which must not pass for a move
 
@@ -174,7 +182,8 @@ class _Sifter:
         _, firsts = np.unique([dealt.person, dealt.group], axis=1, return_index=True)
         self.plan.repeats[:] = False
         self.plan.repeats[np.delete(rows, firsts)] = True
-        folds = [Fold(*(rows[part] for part in fold)) for fold in dealt.folds(not len(strangers))]
+        dealt_folds = dealt.folds(not len(strangers), apart=dealt.person.max() + 1 < _FEW_PEOPLE)
+        folds = [Fold(*(rows[part] for part in fold)) for fold in dealt_folds]
         if len(strangers) == 0:
             return folds
         folds = folds or [Fold(rows, rows[:0], rows[:0])]
@@ -198,10 +207,10 @@ class _Sifter:
     def _without_copies(self, rows: list[int], among: list[int]) -> list[int]:
         """A duplicate in which something moved, such as the next frame, is still tested."""
         plan, copies = self.plan, set()
-        for row, (original, _) in duplicates_in(
+        for row, (original, *_) in duplicates_in(
             self.small, [(np.array(rows), np.array(among))]
         ).items():
-            if self._has_moved(original, row):
+            if not self._is_copy(original, row):
                 plan.repeats[row] = True
                 continue
             copies.add(row)
@@ -211,7 +220,7 @@ class _Sifter:
             plan.leave_out(row, reason + ", under another name" * renamed)
         return [row for row in rows if row not in copies]
 
-    def _has_moved(self, *rows: int) -> bool:
+    def _is_copy(self, *rows: int) -> bool:
         """Alignment takes a move out of the crops, so the whole pictures are compared."""
         pictures = (
             decode(self.plan.photos[row].image, shortest_side=_DECODED_SIDE) for row in rows
@@ -219,7 +228,9 @@ class _Sifter:
         whole = self.plan.crops.framing._replace(detect=False)
         small = np.vstack([miniatures(picture.pixels[None], whole) for picture in pictures])
         found = duplicates_in(small, [(np.arange(2), np.arange(2))])
-        return not found or found[1].movement > UNMOVED
+        # Cross-validation can hold an edited copy out with its original, so need not drop it.
+        most = RESAVED if max(rows) < self.plan.from_source else SAME_PHOTO
+        return bool(found) and found[1].movement <= UNMOVED and found[1].difference < most
 
     def _some(self, kept: list[int], rows: Sequence[int], option: str) -> list[int]:
         if not kept:

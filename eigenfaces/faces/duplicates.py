@@ -16,6 +16,7 @@ from eigenfaces.faces.framing import Framing
 # The most that a part may differ, in standard deviations of the picture. Nineteen in twenty edited
 # copies of LFW's and ORL's faces stay under it, and two LFW photos of one person seldom pass 0.6.
 SAME_PHOTO = 0.3
+RESAVED = 0.06  # about the most by which resizing a picture, or saving it again, changes a part
 UNMOVED = 0.015  # of the side: changing the tones alone seems to move a picture by less
 _WORTH_ALIGNING = 0.45  # a tangent distance; a copy cropped by 4% all round is nearer
 _SIDE, _BLOCK = 48, 6  # of a miniature and of a part, in pixels
@@ -29,6 +30,7 @@ _ROWS_AT_ONCE = 128
 
 class Duplicate(NamedTuple):
     original: int  # the earlier row
+    difference: float  # of the worst part
     movement: float  # the farthest that a corner had to move, as a share of the side
 
 
@@ -57,7 +59,7 @@ def duplicate_groups(small: np.ndarray, sets: Iterable[np.ndarray]) -> np.ndarra
     Each of the `sets` of rows, such as one person's, is searched on its own and in its own order.
     """
     groups = np.arange(len(small))
-    for row, (original, _) in duplicates_in(small, ((rows, rows) for rows in sets)).items():
+    for row, (original, *_) in duplicates_in(small, ((rows, rows) for rows in sets)).items():
         groups[row] = groups[original]
     return groups
 
@@ -77,7 +79,7 @@ def duplicates_in(
         pictures[mirrored] = pictures[mirrored, :, ::-1]
         differences, movements = _compared(small[originals].astype(np.float32), pictures)
         for at in np.flatnonzero(differences < SAME_PHOTO).tolist():
-            found[rows[at]] = Duplicate(originals[at], movements[at])
+            found[rows[at]] = Duplicate(originals[at], float(differences[at]), movements[at])
     return found
 
 

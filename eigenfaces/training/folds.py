@@ -14,8 +14,6 @@ from eigenfaces.faces.framing import Framing
 from eigenfaces.methods.matching import FOLDS
 from eigenfaces.training.gallery import Gallery
 
-FEW_PEOPLE = 10  # with fewer, naming a face is noticeably easier while one of them is away
-
 
 class Fold(NamedTuple):
     """Rows of one list of photos."""
@@ -44,18 +42,19 @@ class Deal(NamedTuple):
         """(n,) about this share of each person's photos: at least one, but never the only one."""
         return self.group < np.minimum(np.maximum(np.rint(share * self.groups), 1), self.groups - 1)
 
-    def folds(self, with_strangers: bool = True) -> list[Fold]:
+    def folds(self, with_strangers: bool = True, apart: bool = False) -> list[Fold]:
         """Folds that test each photo once as a known face, unless it is its person's only.
 
         `with_strangers`, every person is also away for one fold, and their photos are its
-        strangers. With few people, those folds are extra ones.
+        strangers. If those are to be `apart` from the known faces, their folds are extra ones.
         """
-        away = np.full(len(self.order), -1)
-        tested = (self.person + self.group) % FOLDS
-        if with_strangers and self.person.max() + 1 < FEW_PEOPLE:
-            away = FOLDS + self.person % FOLDS
-        elif with_strangers:
-            away = self.person % FOLDS
+        away = self.person % FOLDS
+        tested = (away + self.group) % FOLDS
+        if not with_strangers:
+            away[:] = -1
+        elif apart:
+            away += FOLDS
+        else:
             tested = (away + 1 + self.group % (FOLDS - 1)) % FOLDS
         tested[self.groups == 1] = -1
         folds = [

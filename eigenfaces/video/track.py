@@ -14,7 +14,7 @@ from eigenfaces.video.following import Moment, Observation
 from eigenfaces.video.visits import Tally, Visit
 
 # Z-scores against a visit's mean embedding: what its person's frames reach, and a glance away does.
-SAME_PERSON, _PERHAPS_SAME = 1.5, 0.5
+SAME_PERSON, _PERHAPS_SAME = 2.3, 1.2
 # The face test's best score in a visit. A wall gets many chances: faces96's posters reach 1.7.
 _SURELY_A_FACE = 2.0
 # In seconds:

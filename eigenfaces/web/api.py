@@ -12,7 +12,6 @@ from starlette.routing import Route
 
 from eigenfaces.decoding.decode import decode_colour, upright_size
 from eigenfaces.model import Model
-from eigenfaces.recognition.wording import explain
 from eigenfaces.system.printable import printable
 from eigenfaces.web import encoding
 from eigenfaces.web.parameters import numbers, required
@@ -37,21 +36,14 @@ def describe_model(request: Request) -> Response:
 def identify(request: Request, image: bytes) -> object:
     options = numbers(request, top=int, threshold=float, min_face=int)
     label = {"image": request.query_params.get("label", "upload")}
-    return [
-        face.to_json() | label | {"why": explain(face)}
-        for face in _model(request).identify(image, **options)
-    ]
+    return [face.to_json() | label for face in _model(request).identify(image, **options)]
 
 
 @with_image
 def track(request: Request, frame: bytes) -> object:
     camera = required(request, "camera")
     faces = request.app.state.cameras.see(camera, frame, _model(request).state)
-    return [
-        each.face.to_json()
-        | {"image": camera, "visit": each.id, "why": explain(each.face, in_video=True)}
-        for each in faces
-    ]
+    return [each.face.to_json() | {"image": camera, "visit": each.id} for each in faces]
 
 
 @with_image

@@ -36,7 +36,7 @@ def test_the_version_is_the_installed_one(command):
         ("train faces -o m --components 5 --variance 0.9", "not allowed"),
         ("identify m q --top 0", "1 or more"),
         ("identify m q --threshold nan", "0 or more"),
-        ("verify m q", "IMAGE"),
+        ("verify q", "B"),
     ],
 )
 def test_wrong_usage_has_status_2(command, line, hint):

@@ -1,6 +1,7 @@
 import io
 import sys
 import threading
+import time
 
 import pytest
 
@@ -37,6 +38,7 @@ def test_long_work_shows_each_stage_and_is_wiped_even_by_an_error(monkeypatch):
     terminal = open_terminal(monkeypatch, 0)
     with pytest.raises(KeyboardInterrupt), progress.progress_bars() as report:
         for done in 1, 1500:
+            time.sleep(2 * progress.REDRAW_SECONDS)
             report("Reading photos", done, 2000)
             assert terminal.comes_to_show(f" {done:,}/2,000")
         report("Solving", 0, 0)

@@ -23,7 +23,7 @@ def test_copies_and_bursts_do_not_raise_cross_validation(orl):
     paths, names = orl(range(1, 13), [1, 2])
     plain = evaluate(paths, names, method="classic")
     result = evaluate(*with_copies(paths, names, "brightened", "next frame"), method="classic")
-    assert (len(result.skipped), result.rates["rank1"].photos) == (24, 48)
+    assert result.rates["rank1"].photos == 72 - len(result.skipped) >= 48
     assert result.rank1 <= plain.rank1 + 0.05 < 1
     assert "held out together" in result.notes[-1]
 

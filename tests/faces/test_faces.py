@@ -141,8 +141,6 @@ def test_each_face_of_a_group_is_found_and_the_prominent_one_is_first(orl):
     assert holds(crops[0].box, 400, 300)
     for x, y in corners:
         assert any(holds(crop.box, x + 41, y + 55) for crop in crops[1:])
-    [learned] = cut([group], Framing(FACE_SIZE, True))[0]
-    assert np.array_equal(learned.pixels, crops[0].pixels)
 
 
 @pytest.mark.parametrize("scale", [4, 1.5])

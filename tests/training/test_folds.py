@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import eigenfaces
 from eigenfaces.faces.duplicates import digest, miniatures
 from eigenfaces.faces.framing import Framing
-from eigenfaces.training.folds import FEW_PEOPLE, deal
+from eigenfaces.training.folds import deal
 
 galleries = st.lists(st.integers(1, 8), min_size=2, max_size=14)
 
@@ -22,16 +22,16 @@ def dealt(people, crops, seed=0):
     return deal(people, list(map(digest, crops)), miniatures(crops, Framing((24, 24), False)), seed)
 
 
-@given(galleries, st.integers(0, 99))
-def test_each_photo_is_tested_once_in_each_role_and_never_trained_on_then(counts, seed):
+@given(galleries, st.integers(0, 99), st.booleans())
+def test_each_photo_is_tested_once_in_each_role_and_never_trained_on_then(counts, seed, apart):
     people, crops = photos_of(counts)
-    folds = dealt(people, crops, seed).folds()
+    folds = dealt(people, crops, seed).folds(apart=apart)
     for fold in folds:
         assert sorted(np.concatenate(fold)) == list(range(len(people)))
         enrolled = set(people[fold.train])
         assert enrolled >= set(people[fold.known])
         assert enrolled.isdisjoint(people[fold.strangers])
-        if len(counts) < FEW_PEOPLE and len(fold.known):
+        if apart and len(fold.known):
             assert len(enrolled) == len(counts)
     testable = [row for row, person in enumerate(people) if counts[person] > 1]
     assert sorted(row for fold in folds for row in fold.known) == testable

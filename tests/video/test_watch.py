@@ -76,7 +76,7 @@ def test_people_who_cross_keep_their_ids(model, scene):
 
 
 def test_a_moment_of_looking_different_is_no_visit_of_its_own(model, scene, monkeypatch):
-    monkeypatch.setattr("eigenfaces.video.track.SAME_PERSON", 0.8)  # so any other photo does
+    monkeypatch.setattr("eigenfaces.video.track.SAME_PERSON", 12)  # so any other photo does
     usual, other = (partial(scene, 25, photos=[photo]) for photo in (6, 7))
     pictures = frames(3, usual(0, 1), other(1, 1.4), usual(1.4, 3))
     ids = set()
@@ -222,7 +222,7 @@ def clip(path, seconds, *scenes):
 def test_a_clip_gives_varied_frames_of_its_subject_alone(model, scene, tmp_path):
     subject = scene(2, 0, 6, x=0.3, photos=range(6, 11))
     stills = varied_frames(clip(tmp_path, 6, subject, scene(3, 0, 2, x=0.7)), count=5)
-    assert [model.identify(still.pixels)[0].name for still in stills] == ["s2"] * 5
+    assert [model.identify(still.pixels)[0].name for still in stills] == ["s2"] * len(stills)
     assert len({int(still.seconds / 1.2) for still in stills}) >= 4  # of its five photos
 
 

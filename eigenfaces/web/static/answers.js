@@ -68,9 +68,18 @@ function offerNames(card, face) {
   other.onclick = async () => learn(await askName());
 }
 
-function reasonFor({ verdict, image, error, why }) {
+function reasonFor({ verdict, image, error, distance, threshold, visit }) {
   if (verdict === "unreadable") return `${image}: ${error}`;
-  return `${why[0].toUpperCase()}${why.slice(1)}.`;
+  if (verdict === "no_face") return "A face needs to be turned mostly to the camera.";
+  if (distance === null) return "There is nobody to compare this face with.";
+  if (verdict === "match") {
+    return threshold === null
+      ? "The nearest person. This model has no threshold, so it names strangers too."
+      : "Nearer than the threshold.";
+  }
+  if (threshold === 0) return "Too unlike the enrolled faces for any name.";
+  if (threshold !== null && distance >= threshold) return "Nobody is nearer than the threshold.";
+  return visit ? "Too few frames agree on a name." : "Two people are equally near.";
 }
 
 function makeCard() {
