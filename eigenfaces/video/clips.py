@@ -1,6 +1,9 @@
 """A few varied frames of the person whom a clip is of, to learn them from."""
 
+import math
 from collections import defaultdict
+from contextlib import closing
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +16,13 @@ from eigenfaces.methods.robust.face_space import mean_embedding
 from eigenfaces.methods.robust.score import pair_scores
 from eigenfaces.settings import Settings
 from eigenfaces.system.files import FilePath
-from eigenfaces.system.parallel import Progress, no_progress
+from eigenfaces.system.parallel import Progress, no_progress, one_blas_thread
 from eigenfaces.training.choice import clear_choice
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.state import State
-from eigenfaces.video.reading import Frame
+from eigenfaces.video.reading import Frame, frames_of
 from eigenfaces.video.track import SAME_PERSON, InView
-from eigenfaces.video.watch import watch
+from eigenfaces.video.tracking import Tracker
 
 _MOST_STILLS, _MOST_VISITS = 48, 8  # that are kept to choose from
 _TYPICAL = 0.75  # the share of stills to choose among: the most unusual are often blurred
@@ -39,10 +42,12 @@ class _Sample:
         self.embeddings: list[np.ndarray] = []
         self.crops: list[np.ndarray] = []
         self.area = 0.0  # the square of the face's prominence, summed over the frames
+        self.name: str | None = None
         self._frames, self._stride = 0, 1
 
     def add(self, frame: Frame, face: InView) -> None:
         x, y, width, height = face.box
+        self.name = face.name
         self.area += face.crop.prominence**2
         if self._frames % self._stride == 0:
             margin = round(_MARGIN * max(width, height))
@@ -63,8 +68,23 @@ class _Sample:
         ]
 
 
-def varied_frames(path: FilePath, count: int = 8, progress: Progress = no_progress) -> list[Still]:
-    """At most `count` stills, in order of time, all from the subject's most prominent visit."""
+def varied_frames(
+    path: FilePath,
+    *,
+    state: State | None = None,
+    name: str | None = None,
+    start: float | None = None,
+    end: float | None = None,
+    count: int = 8,
+    progress: Progress = no_progress,
+) -> list[Still]:
+    """At most `count` stills of the clip's subject, in order of time, between two times in seconds.
+
+    Someone whom the `state` knows by another name than `name` is not the subject.
+    """
+    first, last = start or 0, math.inf if end is None else end
+    if not 0 <= first < last:
+        raise InputError(f"{path}: --from must be 0 or more, and before --to")
     samples: dict[int, _Sample] = defaultdict(_Sample)
 
     def keep(frame: Frame, faces: list[InView]) -> None:
@@ -75,16 +95,22 @@ def varied_frames(path: FilePath, count: int = 8, progress: Progress = no_progre
             del samples[min(gone, key=lambda number: samples[number].area)]
 
     nobody = State(Settings(), Gallery([], [], None))
-    for _ in watch(nobody, path, on_frame=keep, progress=progress):
-        pass
+    tracker = Tracker(state if state and state.framing.detect else nobody)
+    with closing(frames_of(path, progress=progress)) as frames, one_blas_thread:
+        for frame in takewhile(lambda frame: frame.seconds <= last, frames):
+            if frame.seconds >= first:
+                keep(frame, tracker.see(frame.image, frame.seconds))
     if not samples:
         raise InputError(f"{path}: no face was found in it; film the face from the front")
-    subject, *others = sorted(samples.values(), key=lambda sample: -sample.area)
+    candidates = [each for each in samples.values() if each.name in (None, name)]
+    if not candidates:
+        raise InputError(f"{path}: shows only people who are enrolled under other names")
+    subject, *others = sorted(candidates, key=lambda sample: -sample.area)
     rivals = [each for each in others if np.median(subject.likeness(each.embeddings)) < SAME_PERSON]
     if clear_choice([each.area**0.5 for each in (subject, *rivals)]) is None:
         raise InputError(
             f"{path}: shows more than one person, and none clearly the most; "
-            "use a clip of one person"
+            "choose a part with --from and --to"
         )
     return [subject.stills[index] for index in sorted(_varied(subject, count))]
 

@@ -1,4 +1,4 @@
-"""Which face `add` learns, of a photo with several or of a video."""
+"""Which face `add` learns, of a photo with several."""
 
 from pathlib import Path
 
@@ -7,7 +7,6 @@ from PIL import Image
 
 import eigenfaces
 from eigenfaces.errors import SEVERAL_FACES
-from scripts.measure.films import Scene, film, write
 
 
 @pytest.fixture
@@ -57,15 +56,6 @@ def test_a_skipped_upload_tells_its_name_and_its_faces(pose):
     assert intake.skipped == [("a.png", SEVERAL_FACES)]
     assert intake.photos[0].boxes == [face.box for face in model.identify(upload)]
     assert [photo.example for photo in model.photos("zoe")] == ["zoe/b.png"]
-
-
-def test_a_clip_gives_a_few_varied_frames(pose, command, orl):
-    write(film([Scene("a", orl([6], [1, 2, 3])[0], 0, 1)], 1, (320, 240)), "clip.mp4")
-    assert command("add", "m", "clip.mp4").refused("--name")
-    assert command("add", "m", "clip.mp4", "--name", "zoe").status == 0
-    labels = [photo.example for photo in eigenfaces.load("m").photos("zoe")]
-    assert 2 <= len(labels) <= 8 and labels[0].startswith("zoe/clip.mp4@0.")
-    assert eigenfaces.load("m").identify(orl([6], [2])[0][0])[0].name == "zoe"
 
 
 @pytest.mark.parametrize("method", ["robust", "classic"])

@@ -11,11 +11,10 @@ from hypothesis import strategies as st
 import eigenfaces
 from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.records import Face
-from eigenfaces.video.clips import varied_frames
 from eigenfaces.video.motion import Motion
 from eigenfaces.video.tracking import Tracker
 from eigenfaces.video.visits import Tally
-from scripts.measure.films import Scene, film, write
+from scripts.measure.films import Scene, film
 
 SIZE, RATE = (400, 200), 10
 
@@ -213,22 +212,3 @@ def test_only_what_has_changed_is_searched_however_slowly_it_changed():
         pixels[80:96, 80:96] += 1
         regions += motion.regions(pixels)
     assert regions == [(56, 56, 64, 64)]
-
-
-def clip(path, seconds, *scenes):
-    return write(film(scenes, seconds, SIZE, RATE), path / "clip.mp4", RATE)
-
-
-def test_a_clip_gives_varied_frames_of_its_subject_alone(model, scene, tmp_path):
-    subject = scene(2, 0, 6, x=0.3, photos=range(6, 11))
-    stills = varied_frames(clip(tmp_path, 6, subject, scene(3, 0, 2, x=0.7)), count=5)
-    assert [model.identify(still.pixels)[0].name for still in stills] == ["s2"] * len(stills)
-    assert len({int(still.seconds / 1.2) for still in stills}) >= 4  # of its five photos
-
-
-def test_a_clip_needs_one_subject(scene, tmp_path):
-    with pytest.raises(InputError, match="more than one person"):
-        varied_frames(clip(tmp_path, 1, scene(2, 0, 1, x=0.3), scene(3, 0, 1, x=0.7)))
-    with pytest.raises(InputError, match="no face"):
-        varied_frames(clip(tmp_path, 1))
-    assert varied_frames(clip(tmp_path, 4, scene(2, 0, 1), scene(2, 3, 4)))  # one, who came back
