@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import threading
 from collections import Counter
@@ -27,6 +28,7 @@ from eigenfaces.sources.names import enrolled_as
 from eigenfaces.storage.model_file import read_state, write_state
 from eigenfaces.system.files import FilePath, locked, revision_of
 from eigenfaces.system.parallel import Progress, in_batches, no_progress, one_blas_thread
+from eigenfaces.training.decisions import Decisions
 from eigenfaces.training.gallery import EnrolledPhoto, Gallery
 from eigenfaces.training.state import State, learn
 
@@ -80,6 +82,11 @@ class Model:
     @property
     def suspects(self) -> list[Suspect]:
         return self.state.suspects
+
+    @property
+    def namesakes(self) -> list[tuple[str, str]]:
+        """The pairs of enrolled names that plainly are one person."""
+        return self.state.namesakes
 
     def identify(
         self,
@@ -157,24 +164,29 @@ class Model:
         face: int | Sequence[int | None] | None = None,
         min_face: int | None = None,
         file_names: Sequence[str] | None = None,
+        start: float | None = None,
+        end: float | None = None,
         progress: Progress = no_progress,
     ) -> Intake:
         """Learn more photos: one or more SOURCEs, or images with `labels` or with one `name`.
 
         `face` says which face of the photo to learn, counting from 1 in `identify`'s order; for
-        several photos it is a list. `file_names` label images that have no path.
+        several photos it is a list. `file_names` label images that have no path. Of a video, only
+        the part from `start` to `end` is used, in seconds.
         """
         from eigenfaces.training.changes import with_photos
 
         check_min_face(min_face)
         naming: dict[str, Any] = {"name": name, "names_from": names_from, "file_names": file_names}
-        naming["stills_of"] = partial(_stills_of, progress=progress)
         with self._changing:
+            naming["stills_of"] = partial(_stills_of, self.state, progress, start=start, end=end)
             gallery, intake = with_photos(
                 self.state, source, labels, progress, face=face, min_face=min_face, **naming
             )
             if intake.learned:
-                self._learn(gallery, progress)
+                new = (gallery.index_of(p.name, p.example) for p in intake.photos if not p.reason)
+                decisions = self.state.decisions.after_adding(gallery.digests[row] for row in new)
+                self._learn(gallery, decisions, progress)
             self.intake = intake
         return intake
 
@@ -220,20 +232,45 @@ class Model:
 
         labels = None if photos is None else texts([photos])
         with self._changing:
-            gallery, name = renamed(self.gallery, str(old), str(new), labels)
-            self._learn(gallery, progress)
+            gallery, name, moves = renamed(self.gallery, str(old), str(new), labels)
+            decisions = self.state.decisions.after_renaming(moves, whole_person=labels is None)
+            self._learn(gallery, decisions, progress)
         return name
+
+    def confirm_photos(self, *labels: str | Iterable[str], name: str | None = None) -> int:
+        """Mark photos as rightly labelled, so that they are never `suspects`. Returns their count.
+
+        `name` says whose they are. With no labels, it means all of that person's.
+        """
+        from eigenfaces.training.changes import rows_of_people, rows_of_photos
+
+        with self._changing:
+            state, gallery = self.state, self.gallery
+            if name is not None and not labels:
+                rows = rows_of_people(gallery, [name])
+            else:
+                rows = rows_of_photos(gallery, texts(labels), name)
+            decisions = state.decisions.after_confirming(gallery.keys[row] for row in rows)
+            if decisions != state.decisions:
+                self.state = dataclasses.replace(state, decisions=decisions)
+        return len(rows)
+
+    def restore(self, state: State) -> None:
+        """Undo the changes since `state` was this model's `state`."""
+        with self._changing:
+            self.state, self.intake = state, None
 
     def _forget(self, rows: set[int], progress: Progress) -> int:
         if rows:
             staying = [row for row in range(len(self.gallery)) if row not in rows]
-            self._learn(self.gallery.subset(staying), progress)
+            decisions = self.state.decisions.after_removing(self.gallery, rows)
+            self._learn(self.gallery.subset(staying), decisions, progress)
         return len(rows)
 
-    def _learn(self, gallery: Gallery, progress: Progress) -> None:
+    def _learn(self, gallery: Gallery, decisions: Decisions, progress: Progress) -> None:
         if gallery is not self.gallery:
-            self.state = learn(gallery, self.settings, progress, previous=self.state)
-            self.intake = None
+            learned = learn(gallery, self.settings, progress, previous=self.state)
+            self.state, self.intake = dataclasses.replace(learned, decisions=decisions), None
 
     def pixel_space(self, components: int = 100) -> Subspace:
         """The mean face and the eigenfaces, as flat rows of `settings.size` pixels.
@@ -271,6 +308,7 @@ class Model:
             "verify_threshold": state.verify_threshold,
             "estimate": asdict(state.estimate),
             "suspects": [asdict(suspect) for suspect in state.suspects],
+            "namesakes": state.namesakes,
             "has_crops": state.gallery.has_crops,
             "lanczos": bool(space and space.lanczos),
             **state.made_by,
@@ -339,7 +377,7 @@ def train(
         variance=variance,
         min_eigenvalue=min_eigenvalue,
     )
-    stills_of = partial(_stills_of, progress=progress)
+    stills_of = partial(_stills_of, model.state, progress)
     gallery, intake = with_photos(
         model.state,
         source,
@@ -350,15 +388,17 @@ def train(
         names_from=names_from,
         added=False,
     )
-    model._learn(gallery, progress)
+    model._learn(gallery, Decisions(), progress)
     model.intake = intake
     return model
 
 
-def _stills_of(clip: FilePath, progress: Progress) -> Iterable[tuple[float, np.ndarray]]:
+def _stills_of(
+    state: State, progress: Progress, clip: FilePath, name: str, **part: Any
+) -> Iterable[tuple[float, np.ndarray]]:
     from eigenfaces.video.clips import varied_frames
 
-    return varied_frames(clip, progress=progress)
+    return varied_frames(clip, state=state, name=name, progress=progress, **part)
 
 
 def load(path: FilePath) -> Model:

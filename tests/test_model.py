@@ -1,5 +1,6 @@
 import copy
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from PIL import Image
 import eigenfaces
 from eigenfaces import InputError, ModelFileError
 from eigenfaces.storage.archive import Archive, write_archive
+from eigenfaces.training.decisions import Decisions
 
 each_method = pytest.mark.parametrize("method", ["robust", "classic", "fisher"])
 
@@ -66,6 +68,10 @@ def test_adding_and_removing_give_what_training_gives(patterns, method):
 def test_nothing_of_a_removed_person_stays_in_the_file(patterns, method, tmp_path):
     model = train(patterns(range(4)), method)
     model.remove("p3")
+    model.save(tmp_path / "removed")
+    assert b'"p3' not in (tmp_path / "removed").read_bytes()
+    assert model.state.decisions == Decisions(removed=model.state.decisions.removed)
+    model.restore(replace(model.state, decisions=Decisions()))
     model.save(tmp_path / "removed")
     train(patterns(range(3)), method).save(tmp_path / "never")
     assert (tmp_path / "removed").read_bytes() == (tmp_path / "never").read_bytes()

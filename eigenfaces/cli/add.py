@@ -6,14 +6,15 @@ else a clearly prominent one; --face chooses. A new MODEL starts empty.
 example:
   eigenfaces add team.model new.jpg other.jpg --name zoe
   eigenfaces add team.model party.jpg --name zoe --face 2
-  eigenfaces add team.model clip.mp4 --name zoe
+  eigenfaces add team.model clip.mp4 --name zoe --from 5 --to 20
   eigenfaces add team.model faces/
 """
 
 import argparse
+import math
 import os
 
-from eigenfaces.cli.components import positive_integer
+from eigenfaces.cli.components import bounded, positive_integer
 from eigenfaces.cli.output import print_line
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.queries import add_min_face_option
@@ -22,6 +23,8 @@ from eigenfaces.cli.skipped import add_skipped_option, advising, remark_on_intak
 from eigenfaces.cli.training import SOURCE_HELP, add_naming_options
 from eigenfaces.model import editing
 from eigenfaces.system.printable import counted
+
+_seconds = bounded(float, lambda seconds: 0 <= seconds < math.inf, "seconds, such as 12.5")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +39,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="learn the Nth face of the photo, in the order of `identify`",
     )
+    for option, name in ("--from", "start"), ("--to", "end"):
+        parser.add_argument(
+            option, dest=name, type=_seconds, metavar="S", help=f"{name} at this second of a video"
+        )
     add_min_face_option(parser)
     add_skipped_option(parser)
 
@@ -50,6 +57,8 @@ def run(options: argparse.Namespace) -> int:
             names_from=options.names_from,
             face=options.face,
             min_face=options.min_face,
+            start=options.start,
+            end=options.end,
             progress=progress,
         )
         progress("Saving", 0, 0)

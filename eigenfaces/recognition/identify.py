@@ -8,9 +8,9 @@ from eigenfaces.decoding.decode import ImageInput, describe
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.faces.crops import cut
 from eigenfaces.faces.framing import FoundFace
-from eigenfaces.methods.matching import Ranking
 from eigenfaces.records import Candidate, Face
 from eigenfaces.training.state import State
+from eigenfaces.training.verdicts import verdicts
 
 
 def identify(
@@ -60,18 +60,3 @@ def judge(state: State, crops: list[FoundFace], top: int, threshold: float | Non
             }
         )
     return records
-
-
-def verdicts(
-    ranking: Ranking, calibrated: float, chosen: float | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each probe's threshold (m,), and whether it gets its nearest person's name (m,).
-
-    A threshold that the user has `chosen` is compared with the distance alone. Rank two people or
-    more, so that a tie, as when one photo is filed under two names, names neither.
-    """
-    distances = ranking.distances
-    limits = ranking.thresholds(calibrated) if chosen is None else np.full(len(distances), chosen)
-    rounding = 1e-5 * distances[:, :1] + (1e-4 * calibrated if calibrated < np.inf else 0)
-    tied = (distances[:, 1:2] - distances[:, :1] <= rounding).any(axis=1)
-    return limits, (distances[:, 0] < limits) & ~tied

@@ -14,13 +14,13 @@ from eigenfaces.decoding.formats import head_of, is_video
 from eigenfaces.decoding.streams import runs
 from eigenfaces.errors import InputError
 from eigenfaces.sources.listing import Skipped, clean_name, find_photos
-from eigenfaces.sources.names import one_spelling
+from eigenfaces.sources.names import enrolled_as, one_spelling
 from eigenfaces.sources.naming import clean_text
 from eigenfaces.system.files import FilePath
 
 Source: TypeAlias = ImageInput | Iterable[ImageInput]
-# Gives the frames to learn from a video, each with its time in seconds.
-StillsOf: TypeAlias = Callable[[FilePath], Iterable[tuple[float, np.ndarray]]]
+# Gives the frames to learn from a video of a named person, each with its time in seconds.
+StillsOf: TypeAlias = Callable[[FilePath, str], Iterable[tuple[float, np.ndarray]]]
 
 
 class Labelled(NamedTuple):
@@ -58,7 +58,7 @@ def gather(
     if are_sources:
         for path in images:
             if stills_of and _is_clip(path):
-                photos += _frames(path, name, stills_of)
+                photos += _frames(path, name, enrolled, stills_of)
                 continue
             listing = find_photos(path, name=name, names_from=names_from)
             photos += [Labelled(*photo) for photo in listing.photos]
@@ -104,13 +104,16 @@ def _is_clip(path: FilePath) -> bool:
     return False
 
 
-def _frames(clip: FilePath, name: str | None, stills_of: StillsOf) -> list[Labelled]:
+def _frames(
+    clip: FilePath, name: str | None, enrolled: Sequence[str], stills_of: StillsOf
+) -> list[Labelled]:
     if name is None:
         raise InputError(f"{clip}: a video does not say whose it is; give it with --name")
     file_name = clean_text(os.path.basename(clip))
+    name = enrolled_as(name, enrolled) or clean_name(name)
     return [
-        Labelled(pixels, clean_name(name), f"{file_name}@{seconds:.1f}s")
-        for seconds, pixels in stills_of(clip)
+        Labelled(pixels, name, f"{file_name}@{seconds:.1f}s")
+        for seconds, pixels in stills_of(clip, name)
     ]
 
 

@@ -23,7 +23,11 @@ def upgraded(header: dict[str, Any], version: int) -> dict[str, Any]:
 def _from_format_2(header: dict[str, Any]) -> dict[str, Any]:
     settings = dict(header["settings"])
     settings["half_width"] = settings.pop("reach")
-    return header | {"settings": settings}
+    return header | {
+        "settings": settings,
+        "namesakes": [],
+        "decisions": {"confirmed": [], "renamed": [], "removed": []},
+    }
 
 
 def _from_format_1(header: dict[str, Any]) -> dict[str, Any]:

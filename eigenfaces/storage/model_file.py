@@ -15,8 +15,10 @@ from eigenfaces.settings import Settings
 from eigenfaces.storage.archive import Archive, write_archive
 from eigenfaces.storage.migration import realigned, upgraded
 from eigenfaces.system.files import FilePath
+from eigenfaces.training.decisions import Decisions
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.state import State, learn
+from eigenfaces.training.suspects import Doubts
 
 _SPACE_ARRAYS = ("mean", "components", "variances", "scores")
 
@@ -33,7 +35,13 @@ def write_state(state: State, path: FilePath) -> None:
         "threshold": None if math.isinf(state.threshold) else state.threshold,
         "verify_threshold": state.verify_threshold,
         "estimate": asdict(state.estimate),
-        "suspects": [asdict(suspect) for suspect in state.suspects],
+        "suspects": [asdict(suspect) for suspect in state.doubts.suspects],
+        "namesakes": state.doubts.namesakes,
+        "decisions": {
+            "confirmed": sorted(gallery.index_of(*key) for key in state.decisions.confirmed),
+            "renamed": sorted(gallery.index_of(*key) for key in state.decisions.renamed),
+            "removed": sorted(content.hex() for content in state.decisions.removed),
+        },
         "total_variance": matcher.space.total_variance if matcher else 0,
     }
     arrays = {}
@@ -65,13 +73,21 @@ def _parse(archive: Archive) -> State:
     gallery = Gallery(names, examples, crops, header["added"])
     if names != sorted(names) or not len(examples) == len(gallery.added) == len(names):
         raise _inconsistent(archive.path)
+    decided = header["decisions"]
+    decisions = Decisions(
+        frozenset(gallery.keys[row] for row in decided["confirmed"]),
+        frozenset(gallery.keys[row] for row in decided["renamed"]),
+        frozenset(map(bytes.fromhex, decided["removed"])),
+    )
     if not names:
-        return State(settings, gallery)
+        return State(settings, gallery, decisions=decisions)
     method, made_by = METHODS[settings.method], header["made_by"]
     if made_by["face_space"] != method.space_id() or (method.features and archive.version < 3):
-        return replace(learn(gallery, settings), alignment=made_by["alignment"])
+        return replace(
+            learn(gallery, settings), alignment=made_by["alignment"], decisions=decisions
+        )
     if not method.features and made_by != State(settings, gallery).made_by:
-        return learn(realigned(gallery, settings.framing()), settings)
+        return replace(learn(realigned(gallery, settings.framing()), settings), decisions=decisions)
 
     space = Subspace(
         **{name: archive[name] for name in _SPACE_ARRAYS},
@@ -97,8 +113,12 @@ def _parse(archive: Archive) -> State:
         math.inf if header["threshold"] is None else float(header["threshold"]),
         float(header["verify_threshold"]),
         Estimate(**header["estimate"]),
-        [Suspect(**suspect) for suspect in header["suspects"]],
+        Doubts(
+            [Suspect(**suspect) for suspect in header["suspects"]],
+            [(str(first), str(second)) for first, second in header["namesakes"]],
+        ),
         made_by["alignment"],
+        decisions,
     )
 
 

@@ -11,14 +11,22 @@ from eigenfaces.training.expectations import expect
 from eigenfaces.training.folds import Deal
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.holdout import cross_validate
-from eigenfaces.training.suspects import misnamed, odd_ones, outlying, too_alike, twins_in
+from eigenfaces.training.suspects import (
+    Doubts,
+    misnamed,
+    odd_ones,
+    one_person,
+    outlying,
+    too_alike,
+    twins_in,
+)
 
 
 class Calibration(NamedTuple):
     threshold: float
     verify_threshold: float
     estimate: Estimate
-    suspects: list[Suspect]
+    doubts: Doubts
 
 
 def calibrate(
@@ -58,8 +66,14 @@ def calibrate(
         threshold,
         matcher.verify_threshold(rate, pairs),
         expect(matcher, vectors, dealt, trials, strangers, threshold),
-        [
-            Suspect(gallery.names[row], gallery.examples[row], looks_like[row], row in twins)
-            for row in sorted(looks_like)
-        ],
+        Doubts(
+            [
+                Suspect(*gallery.keys[row], looks_like[row], row in twins)
+                for row in sorted(looks_like)
+            ],
+            [
+                (gallery.people[a], gallery.people[b])
+                for a, b in one_person(trials, labels, loosest)
+            ],
+        ),
     )

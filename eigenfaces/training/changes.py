@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eigenfaces.errors import InputError
+from eigenfaces.faces.framing import FoundFace
 from eigenfaces.sources.gathering import Source, StillsOf, gather
 from eigenfaces.sources.names import enrolled_as, require_enrolled
 from eigenfaces.sources.naming import clean_name, clean_text
 from eigenfaces.system.parallel import Progress
-from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged
+from eigenfaces.training.gallery import EnrolledPhoto, Gallery, PhotoKey, arranged
 from eigenfaces.training.intake import Intake, framing_for, read_gallery
 from eigenfaces.training.state import State
 
@@ -43,7 +44,17 @@ def with_photos(
         photos, framing, progress, old, added=added, file_names=file_names, **choice
     )
     intake.skipped = sorted(passed_over + intake.skipped)
+    if state.matcher:
+        _note_resemblances(state, gallery, intake)
     return gallery, intake
+
+
+def _note_resemblances(state: State, gallery: Gallery, intake: Intake) -> None:
+    learned = [photo for photo in intake.photos if not photo.reason]
+    rows = [gallery.index_of(photo.name, photo.example) for photo in learned]
+    names = state.names_for([FoundFace(gallery.crops[row], None) for row in rows])
+    for photo, name in zip(learned, names, strict=True):
+        photo.resembles = None if name == photo.name else name
 
 
 def rows_of_people(gallery: Gallery, names: Iterable[str]) -> set[int]:
@@ -74,8 +85,9 @@ def rows_of_photos(gallery: Gallery, labels: Iterable[str], name: str | None = N
 
 def renamed(
     gallery: Gallery, old: str, new: str, labels: Iterable[str] | None = None
-) -> tuple[Gallery, str]:
-    """The gallery as if the photos had been filed under `new`, and that name as it spells it."""
+) -> tuple[Gallery, str, dict[PhotoKey, PhotoKey]]:
+    """The gallery as if the photos had been filed under `new`, that name as it spells it, and the
+    new key of each photo that moved."""
     old, new = require_enrolled(old, gallery.people), clean_name(new)
     if labels is None:  # the old spelling goes, so "cy" can become "Cy"
         rows, staying = rows_of_people(gallery, [old]), [p for p in gallery.people if p != old]
@@ -84,11 +96,14 @@ def renamed(
     if new != old:
         new = enrolled_as(new, staying) or new
     if new == old or not rows:
-        return gallery, new
+        return gallery, new, {}
     photos = dict(enumerate(gallery.rows()))
     for row in rows:
         _, example, added = photos[row]
         if example.startswith(f"{old}/"):
             example = new + example.removeprefix(old)
         photos[row] = EnrolledPhoto(new, example, added)
-    return arranged(photos, gallery.crops.copy(), new=rows)[0], new
+    changed, kept = arranged(photos, gallery.crops.copy(), new=rows)
+    places = zip(changed.keys, kept, strict=True)
+    moves = {gallery.keys[row]: key for key, equal in places for row in rows.intersection(equal)}
+    return changed, new, moves

@@ -13,6 +13,8 @@ from eigenfaces.errors import InputError
 from eigenfaces.faces.duplicates import digest
 from eigenfaces.sources.names import require_enrolled
 
+PhotoKey = tuple[str, str]  # a photo's person and its label
+
 
 class EnrolledPhoto(NamedTuple):
     name: str
@@ -71,8 +73,12 @@ class Gallery:
         return self._rows[name, example]
 
     @cached_property
-    def _rows(self) -> dict[tuple[str, str], int]:
-        return {key: row for row, key in enumerate(zip(self.names, self.examples, strict=True))}
+    def keys(self) -> list[PhotoKey]:
+        return list(zip(self.names, self.examples, strict=True))
+
+    @cached_property
+    def _rows(self) -> dict[PhotoKey, int]:
+        return {key: row for row, key in enumerate(self.keys)}
 
     def rows(self) -> list[EnrolledPhoto]:
         return list(map(EnrolledPhoto, self.names, self.examples, self.added))
@@ -122,7 +128,7 @@ def arranged(
     return gallery, [equal[key] for key in keys]
 
 
-def _unused(photo: EnrolledPhoto, taken: set[tuple[str, str]]) -> str:
+def _unused(photo: EnrolledPhoto, taken: set[PhotoKey]) -> str:
     """A label that none of this person's photos has yet."""
     label, number = photo.example, 1
     while (photo.name, label) in taken:

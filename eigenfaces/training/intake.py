@@ -29,6 +29,7 @@ class Outcome:
     reason: str = ""  # why it was not learned
     boxes: list[Box] = field(default_factory=list)  # of its faces, in `identify`'s order
     face: int | None = None  # the person's, counted from 1
+    resembles: str | None = None  # someone else whose name the model gave that face before
 
 
 @dataclass

@@ -15,8 +15,11 @@ from eigenfaces.records import Estimate, Suspect
 from eigenfaces.settings import Settings
 from eigenfaces.system.parallel import Progress, no_progress
 from eigenfaces.training.calibration import calibrate
+from eigenfaces.training.decisions import Decisions
 from eigenfaces.training.folds import deal_gallery
 from eigenfaces.training.gallery import Gallery
+from eigenfaces.training.suspects import Doubts
+from eigenfaces.training.verdicts import verdicts
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,23 @@ class State:
     threshold: float = 0.0  # may be infinite in a model from OpenCV
     verify_threshold: float = 0.0
     estimate: Estimate = field(default_factory=Estimate)
-    suspects: list[Suspect] = field(default_factory=list)
+    doubts: Doubts = field(default_factory=Doubts)  # confirmed or not
     alignment: str | None = None  # which cut its first crops, in a model read from a file
+    decisions: Decisions = field(default_factory=Decisions)
+
+    @property
+    def suspects(self) -> list[Suspect]:
+        confirmed = self.decisions.confirmed
+        return [each for each in self.doubts.suspects if (each.name, each.example) not in confirmed]
+
+    @property
+    def namesakes(self) -> list[tuple[str, str]]:
+        return [pair for pair in self.doubts.namesakes if self._unconfirmed.issuperset(pair)]
+
+    @property
+    def _unconfirmed(self) -> set[str]:
+        """The people who have a photo that is not confirmed."""
+        return {name for name, _ in set(self.gallery.keys) - self.decisions.confirmed}
 
     @property
     def made_by(self) -> dict[str, str | None]:
@@ -55,6 +73,14 @@ class State:
         if self.method.features and len(embeddings) == len(faces):
             return np.stack(embeddings)
         return self.method.vectors(np.stack([face.pixels for face in faces]), self.framing)
+
+    def names_for(self, faces: Sequence[FoundFace]) -> list[str | None]:
+        """The name that `identify` gives each face, if any."""
+        if self.matcher is None or not faces:
+            return [None] * len(faces)
+        ranking = self.matcher.rank_rows(self.vectors(faces), np.arange(len(faces)), 2)
+        nearest = zip(ranking.photos[:, 0], verdicts(ranking, self.threshold)[1], strict=True)
+        return [self.gallery.names[row] if named else None for row, named in nearest]
 
     def require_matcher(self) -> Matcher:
         """For work that an empty model cannot do."""

@@ -1,13 +1,25 @@
 """Spot the photos that are filed under a wrong name."""
 
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
 from eigenfaces.methods.matching import Matcher
+from eigenfaces.records import Suspect
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.holdout import Trials
 
 _CLEARLY = 0.94  # of the threshold: nearer than a mere look-alike comes
 _FEWEST_TO_OUTVOTE = 3  # photos of a person, among which one can be called the odd one
+
+
+class Doubts(NamedTuple):
+    """What may be wrong with a gallery's names."""
+
+    suspects: Sequence[Suspect] = ()
+    namesakes: Sequence[tuple[str, str]] = ()  # two names that plainly are one person
 
 
 def outlying(distances: np.ndarray, matcher: Matcher, prior: float) -> float:
@@ -37,6 +49,19 @@ def misnamed(trials: Trials, threshold: float, found: dict[int, int]) -> dict[in
         if nearest not in found:  # or that photo is the one at fault
             found.setdefault(row, nearest)
     return found
+
+
+def one_person(trials: Trials, labels: np.ndarray, threshold: float) -> list[tuple[int, int]]:
+    """Pairs of people of whom most photos match the other, and nearly as well as their own."""
+    own = np.full(len(labels), _CLEARLY * threshold)
+    known = ~trials.stranger & (trials.own < threshold)
+    own[trials.rows[known]] = trials.own[known]
+    near = ~trials.rejected & (trials.other < (own[trials.rows] + _CLEARLY * threshold) / 2)
+    matches = set(zip(trials.rows[near], labels[trials.other_photo[near]], strict=True))
+    votes = Counter((int(labels[row]), int(other)) for row, other in matches)
+    tried = Counter(labels[np.unique(trials.rows)].tolist())
+    mostly = {pair for pair, count in votes.items() if 2 * count > tried[pair[0]]}
+    return sorted((a, b) for a, b in mostly if a < b and (b, a) in mostly)
 
 
 def odd_ones(trials: Trials, matcher: Matcher, threshold: float) -> list[int]:

@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import eigenfaces
+from eigenfaces.training.decisions import Decisions
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
 each_change = pytest.mark.parametrize(
@@ -19,6 +21,12 @@ each_change = pytest.mark.parametrize(
         "remove team.model bo",
     ],
 )
+
+
+def without_decisions(path):
+    state = replace(eigenfaces.load(path).state, decisions=Decisions())
+    eigenfaces.Model(state).save("undecided.model", replace=True)
+    return Path("undecided.model").read_bytes()
 
 
 def test_add_gives_the_trained_model_without_its_photos(team, faces, train_classic, command):
@@ -38,7 +46,7 @@ def test_remove_gives_the_model_that_never_knew_them(team, faces, train_classic,
     for name in "bo", "di":
         shutil.rmtree(faces / name)
     train_classic(output="small.model")
-    assert Path("small.model").read_bytes() == team.read_bytes()
+    assert Path("small.model").read_bytes() == without_decisions(team)
 
 
 def test_removing_a_photo_gives_the_model_that_never_had_it(team, faces, train_classic, command):
@@ -46,7 +54,7 @@ def test_removing_a_photo_gives_the_model_that_never_had_it(team, faces, train_c
     for photo in "bo/1.png", "cy/0.png":
         (faces / photo).unlink()
     train_classic(output="small.model")
-    assert Path("small.model").read_bytes() == team.read_bytes()
+    assert Path("small.model").read_bytes() == without_decisions(team)
     outcome = command("remove", team, "--photo", "bo/0.png", "--photo", "bo/2.png")
     assert "No photo is left of bo" in outcome.out
 
@@ -68,7 +76,7 @@ def test_renaming_gives_the_model_of_the_renamed_folder(team, faces, train_class
     assert command("rename", team, "ada", "Zoë").out.startswith("Renamed ada to Zoë.")
     (faces / "ada").rename(faces / "Zoë")
     train_classic(output="renamed.model")
-    assert Path("renamed.model").read_bytes() == team.read_bytes()
+    assert Path("renamed.model").read_bytes() == without_decisions(team)
 
 
 def test_renaming_onto_an_enrolled_name_merges_and_keeps_one_of_each_photo(team, command):
