@@ -65,9 +65,11 @@ def size_of_file(file: BinaryIO, kind: str) -> Size:
         return (kind == "tiff" and _size_of_deep_tiff(file)) or size_of_image(_open(file, kind))
 
 
-def orientation_of_file(file: BinaryIO, kind: str) -> int:
-    with _explaining_failures():
-        return _orientation(_open(file, kind))
+def orientation_in(metadata: dict[str, bytes]) -> int:
+    """From "exif" or "xmp" alone: Pillow will not open a JPEG of 200 megapixels to read them."""
+    blank = Image.new("L", (1, 1))
+    blank.info.update(metadata.items())
+    return _orientation(blank)
 
 
 def size_of_image(image: object) -> Size:

@@ -72,8 +72,8 @@ def upright_size(image: ImageInput) -> Size:
             file, kind = _recognise(opened)
             if kind == "netpbm" and (values := pgm.read_values(file.read())) is not None:
                 return _array_size(values)
-            if kind == "jpeg" and (size := jpeg.read_size(file.read())):
-                return size
+            if kind == "jpeg":
+                return jpeg.read_size(file.read())
             from eigenfaces.decoding import codecs
 
             return codecs.size_of_file(file, kind)
@@ -106,8 +106,8 @@ def _read(
         file, kind = _recognise(opened)
         if kind == "netpbm" and (values := pgm.read_values(file.read())) is not None:
             return values, _array_size(values)
-        if kind == "jpeg" and (result := jpeg.read_values(file.read(), grey, shortest_side)):
-            return result
+        if kind == "jpeg":
+            return jpeg.read_values(file.read(), grey, shortest_side)
         from eigenfaces.decoding import codecs
 
         return codecs.read_file(file, kind, grey, shortest_side)

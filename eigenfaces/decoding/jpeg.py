@@ -1,50 +1,53 @@
-"""Ordinary JPEG, decoded straight into an array by simplejpeg.
+"""JPEG, by simplejpeg where it is installed, and by Pillow for rare kinds and everywhere else.
 
-Next to Pillow, it loads and runs faster, hardly holds the interpreter's lock, and reports damage
-that Pillow paints over. Each function returns None for a rare kind that is left to Pillow.
+Both use libjpeg, which paints over missing data with only a warning. simplejpeg passes that warning
+on. Pillow drops it, so what Pillow reads is decoded again to check it.
 """
 
 import io
 import re
-from collections.abc import Iterator
-from itertools import takewhile
 
 import numpy as np
-import simplejpeg
 
+from eigenfaces.decoding import jpeg_markers as markers
 from eigenfaces.decoding.formats import CUT_SHORT, Size, UnusableImage, check_size, turn, turn_size
+from eigenfaces.decoding.jpeg_markers import Frame
 
-_PROGRESSIVE_FRAME, _LOSSLESS_FRAME, _END, _SCAN = 0xC2, 0xC3, 0xD9, 0xDA
+try:
+    import simplejpeg
+except ModuleNotFoundError:  # it has no wheels for the newest Python
+    simplejpeg = None
+
+_DAMAGED = "damaged or cut short; copy the file again"
 _FEW_BYTES = 16
-_MARKER = re.compile(rb"\xff([^\0\xd0-\xd7\xff])")  # neither a data byte nor a restart
-_SEGMENTS = {*range(0xC0, 0xD0), *range(0xDA, 0xFF)}  # the markers that a length follows
+_FILLER = bytes(range(170, 0, -5))  # any bytes but 0xFF, and unlike the zeros that libjpeg assumes
 
 
-def read_values(
-    data: bytes, grey: bool, shortest_side: int | None
-) -> tuple[np.ndarray, Size] | None:
+def read_values(data: bytes, grey: bool, shortest_side: int | None) -> tuple[np.ndarray, Size]:
     """Upright uint8 values, (h, w) or (h, w, 3), and the full upright size."""
-    result = _read_ordinary(data, grey, shortest_side)
-    # Pillow would decode the zeros that pad a stopped download, or a motion photo's video.
-    if result is None and _END not in _markers(data):
-        raise UnusableImage("damaged or cut short; copy the file again")
-    return result
+    frame = _frame(data)
+    if frame.marker == markers.LOSSLESS_FRAME:
+        shortest_side = None  # it cannot be scaled, which simplejpeg does not check
+    if simplejpeg and (result := _read_ordinary(data, frame, grey, shortest_side)):
+        return result
+    return _read_checked(data, frame, grey, shortest_side)
+
+
+def read_size(data: bytes) -> Size:
+    return turn_size(_frame(data).size, _orientation(data))
 
 
 def _read_ordinary(
-    data: bytes, grey: bool, shortest_side: int | None
+    data: bytes, frame: Frame, grey: bool, shortest_side: int | None
 ) -> tuple[np.ndarray, Size] | None:
-    if not (header := _header(data)):
+    """By simplejpeg, or None for a file that is left to Pillow."""
+    if len(frame.components) > 3:  # CMYK
         return None
-    width, height, colours = header
+    grey = grey or len(frame.components) == 1
+    width, height = frame.size
     # JPEG stores brightness apart from colour, and can be decoded at 1/2, 1/4 or 1/8 size.
     room = min(width, height) // shortest_side if shortest_side else 1
     factor = 8 if room >= 8 else 4 if room >= 4 else 2 if room >= 2 else 1
-    if colours in ("CMYK", "YCCK"):
-        return None
-    if factor > 1 and _LOSSLESS_FRAME in takewhile(_SCAN.__ne__, _markers(data)):
-        factor = 1  # it cannot be scaled, which simplejpeg does not check
-    grey = grey or colours == "Gray"
     try:
         values = simplejpeg.decode_jpeg(
             data,
@@ -54,55 +57,60 @@ def _read_ordinary(
         )
     except ValueError as error:
         complaint = str(error)
-        if "Premature end of JPEG" in complaint:
-            raise UnusableImage(CUT_SHORT) from error
-        if "Corrupt JPEG data" in complaint and not _is_padding(complaint, data):
+        if "Corrupt JPEG data" in complaint and not _is_padding(complaint, frame):
             raise UnusableImage(f"damaged or cut short ({complaint})") from error
         return None
     orientation = _orientation(data)
     values = turn(values[..., 0] if grey else values, orientation)
-    return values, turn_size((width, height), orientation)
+    return values, turn_size(frame.size, orientation)
 
 
-def read_size(data: bytes) -> Size | None:
-    header = _header(data)
-    return header and turn_size(header[:2], _orientation(data))
+def _read_checked(
+    data: bytes, frame: Frame, grey: bool, shortest_side: int | None
+) -> tuple[np.ndarray, Size]:
+    """By Pillow, which would also take a motion photo's video for the rest of a cut picture."""
+    *_, last = markers.segments(data)
+    if last.marker != markers.END:
+        raise UnusableImage(CUT_SHORT if last.marker == markers.SCAN else _DAMAGED)
+    values, size = _by_pillow(data, grey, shortest_side)
+    if frame.marker in markers.ARITHMETIC_FRAMES:  # whose scans may leave out their last zeros
+        return values, size
+    reference = values
+    if frame.marker == markers.PROGRESSIVE_FRAME and shortest_side:
+        # The later scans hardly show at a small size.
+        shortest_side, reference = None, _by_pillow(data, grey, None)[0]
+    # A scan that is short of data reads on into the filler, which changes the picture.
+    filled, _ = _by_pillow(markers.with_filler(data, _FILLER), grey, shortest_side)
+    in_order = markers.has_every_scan(data, frame) and markers.restarts_are_in_order(data)
+    if not (in_order and np.array_equal(filled, reference)):
+        raise UnusableImage(_DAMAGED)
+    return values, size
 
 
-def _is_padding(complaint: str, data: bytes) -> bool:
+def _by_pillow(data: bytes, grey: bool, shortest_side: int | None) -> tuple[np.ndarray, Size]:
+    from eigenfaces.decoding import codecs
+
+    return codecs.read_file(io.BytesIO(data), "jpeg", grey, shortest_side)
+
+
+def _is_padding(complaint: str, frame: Frame) -> bool:
     """Many cameras pad their files, which loses nothing. But in a progressive file, more than a
     few spare bytes are what is left of a lost scan."""
     if not (spare := re.search(r"(\d+) extraneous bytes", complaint)):
         return False
-    return int(spare[1]) <= _FEW_BYTES or _PROGRESSIVE_FRAME not in _markers(data)
+    return int(spare[1]) <= _FEW_BYTES or frame.marker != markers.PROGRESSIVE_FRAME
 
 
-def _markers(data: bytes) -> Iterator[int]:
-    """The picture's own markers, up to the first that starts no segment: its end, if it is whole.
-
-    Those of a thumbnail, and the like bytes in an appended video, are passed over.
-    """
-    position = 2
-    while found := _MARKER.search(data, position):
-        yield (marker := found[1][0])
-        if marker not in _SEGMENTS:
-            return
-        position = found.end() + int.from_bytes(data[found.end() : found.end() + 2])
-
-
-def _header(data: bytes) -> tuple[int, int, str] | None:
-    try:
-        height, width, colours, _ = simplejpeg.decode_jpeg_header(data)
-    except (ValueError, KeyError):  # the second, for a subsampling that it has no name for
-        return None
-    size = int(width), int(height)
-    check_size(*size)
-    return *size, colours
+def _frame(data: bytes) -> Frame:
+    if not (frame := markers.read_frame(data)):
+        raise UnusableImage(_DAMAGED)
+    check_size(*frame.size)
+    return frame
 
 
 def _orientation(data: bytes) -> int:
-    if b"Exif\0\0" not in data and b"tiff:Orientation" not in data:
+    if not (metadata := markers.metadata(data)):
         return 1
     from eigenfaces.decoding import codecs
 
-    return codecs.orientation_of_file(io.BytesIO(data), "jpeg")
+    return codecs.orientation_in(metadata)

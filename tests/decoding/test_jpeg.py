@@ -1,10 +1,12 @@
 import io
+import struct
 
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
+from eigenfaces.decoding import jpeg
 from eigenfaces.decoding.decode import decode, decode_colour, upright_size
 from eigenfaces.errors import UnreadableImageError
 
@@ -18,6 +20,17 @@ def encode(**options):
 
 PLAIN = encode()
 HALF = len(PLAIN) // 2
+KINDS = {
+    "plain": PLAIN,
+    "progressive": encode(progressive=True),
+    "restarts": encode(restart_marker_rows=1),
+}
+
+
+@pytest.fixture(autouse=True, params=["as installed", "Pillow alone"])
+def decoder(request, monkeypatch):
+    if request.param == "Pillow alone":
+        monkeypatch.setattr(jpeg, "simplejpeg", None)
 
 
 @pytest.mark.parametrize("options", [{}, {"progressive": True}, {"subsampling": 0}])
@@ -85,7 +98,7 @@ def video(seed):
 
 
 @pytest.mark.parametrize("side", [None, 12])
-@pytest.mark.parametrize("whole", [PLAIN, encode(progressive=True)], ids=["plain", "progressive"])
+@pytest.mark.parametrize("whole", KINDS.values(), ids=KINDS)
 def test_a_motion_photo_is_read_only_if_no_piece_is_missing(whole, side):
     expected = decode(whole, shortest_side=side).pixels
     for seed in range(20):
@@ -94,3 +107,11 @@ def test_a_motion_photo_is_read_only_if_no_piece_is_missing(whole, side):
         for damaged in whole[:start], whole[:start] + whole[start + 1000 :], whole[: -50 - seed]:
             with pytest.raises(UnreadableImageError, match="damaged or cut short"):
                 decode(damaged + video(seed), shortest_side=side)
+
+
+def test_the_orientation_of_a_200_megapixel_photo_is_read():
+    exif = Image.Exif()
+    exif[274] = 6
+    data = bytearray(encode(exif=exif))
+    struct.pack_into(">HH", data, data.index(b"\xff\xc0") + 5, 12240, 16320)
+    assert upright_size(bytes(data)) == (12240, 16320)
