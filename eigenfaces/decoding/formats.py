@@ -44,11 +44,13 @@ _SIGNATURES = re.compile(
 )
 
 RAW = "a camera's RAW file"
+JPEG_XL = "an image in JPEG XL, a format that is not read"
 VIDEO = "a video"
 PACKED = "a workbook or an archive"
 # What else users hand us. An image's signature goes first, since HEIC shares MP4's container.
 _OTHER_SIGNATURES = {
     RAW: rb"II\*\0....CR|....ftypcrx |IIR[OS]\x08\0|MMOR\0|IIU\0|FUJIFILMCCD-RAW",
+    JPEG_XL: rb"\xff\x0a|\0\0\0\x0cJXL \r\n\x87\n",  # bare, or in its container
     "a sound file": rb"ID3[\2-\4]|fLaC[\0\x80]|RIFF....WAVE|....ftypM4A ",
     VIDEO: (
         rb"\0...(?:ftyp|moov|mdat|wide|free)|RIFF....AVI |\x1a\x45\xdf\xa3|FLV\x01|OggS\0"
@@ -62,6 +64,7 @@ _OTHER_SIGNATURES = {
 _RAW_EXTENSIONS = (".dng", ".nef", ".nrw", ".cr2", ".arw", ".sr2", ".pef", ".srw", ".3fr", ".erf")
 _ADVICE = {
     RAW: "export it as a JPEG",
+    JPEG_XL: "export it as a JPEG",
     VIDEO: "give a photo, or use `eigenfaces watch`",
     PACKED: "unpack an archive, or save a table as CSV",
 }
@@ -83,7 +86,7 @@ def format_of(head: bytes) -> str | None:
 
 
 def other_kind(head: bytes, name: str = "") -> str | None:
-    """What a file is, such as ``VIDEO``, if its first bytes show that it is no photo.
+    """What a file is, such as ``VIDEO``, if its first bytes show that it is no photo we read.
 
     Most RAW files are TIFFs whose first picture is a thumbnail, so there the ``name`` counts too.
     """

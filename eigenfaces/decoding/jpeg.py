@@ -19,6 +19,7 @@ except ModuleNotFoundError:  # it has no wheels for the newest Python
     simplejpeg = None
 
 _DAMAGED = "damaged or cut short; copy the file again"
+_END_MARKER = bytes([0xFF, markers.END])
 _FEW_BYTES = 16
 _FILLER = bytes(range(170, 0, -5))  # any bytes but 0xFF, and unlike the zeros that libjpeg assumes
 
@@ -30,6 +31,8 @@ def read_values(data: bytes, grey: bool, shortest_side: int | None) -> tuple[np.
         shortest_side = None  # it cannot be scaled, which simplejpeg does not check
     if simplejpeg and (result := _read_ordinary(data, frame, grey, shortest_side)):
         return result
+    if markers.last_marker(data) == markers.SCAN:
+        return _by_pillow(_with_its_end(data, frame), grey, shortest_side)
     return _read_checked(data, frame, grey, shortest_side)
 
 
@@ -69,9 +72,8 @@ def _read_checked(
     data: bytes, frame: Frame, grey: bool, shortest_side: int | None
 ) -> tuple[np.ndarray, Size]:
     """By Pillow, which would also take a motion photo's video for the rest of a cut picture."""
-    *_, last = markers.segments(data)
-    if last.marker != markers.END:
-        raise UnusableImage(CUT_SHORT if last.marker == markers.SCAN else _DAMAGED)
+    if markers.last_marker(data) != markers.END:
+        raise UnusableImage(_DAMAGED)
     values, size = _by_pillow(data, grey, shortest_side)
     if frame.marker in markers.ARITHMETIC_FRAMES:  # whose scans may leave out their last zeros
         return values, size
@@ -85,6 +87,25 @@ def _read_checked(
     if not (in_order and np.array_equal(filled, reference)):
         raise UnusableImage(_DAMAGED)
     return values, size
+
+
+def _with_its_end(data: bytes, frame: Frame) -> bytes:
+    """Mend a file that lacks only its end marker, as some cameras write them.
+
+    Its picture must need all of its bytes, or the zeros that pad a stopped download would pass.
+    """
+    mended, shorter = data + _END_MARKER, data[:-_FEW_BYTES] + _END_MARKER
+    if not _is_whole(mended, frame) or _is_whole(shorter, frame):
+        raise UnusableImage(CUT_SHORT)
+    return mended
+
+
+def _is_whole(data: bytes, frame: Frame) -> bool:
+    try:
+        _read_checked(data, frame, grey=False, shortest_side=None)
+    except UnusableImage:
+        return False
+    return True
 
 
 def _by_pillow(data: bytes, grey: bool, shortest_side: int | None) -> tuple[np.ndarray, Size]:

@@ -11,6 +11,7 @@ _FRAMES = {0xC0, 0xC1, PROGRESSIVE_FRAME, LOSSLESS_FRAME, *ARITHMETIC_FRAMES}
 _APP1, _XMP = 0xE1, b"http://ns.adobe.com/xap/1.0/\0"
 _HAVE_A_LENGTH = {*range(0xC0, 0xD0), *range(0xDA, 0xFF)}
 _MARKER = re.compile(rb"\xff([^\0\xd0-\xd7\xff])")  # neither a data byte nor a restart
+_FIRST_RESTART = 0xD0
 _RESTART = re.compile(rb"\xff([\xd0-\xd7])")
 
 
@@ -61,6 +62,12 @@ def metadata(data: bytes) -> dict[str, bytes]:
     return found
 
 
+def last_marker(data: bytes) -> int:
+    """``END`` in a whole file, and ``SCAN`` in one that stops in its coded data."""
+    *_, last = segments(data)
+    return last.marker
+
+
 def scans(data: bytes) -> list[Segment]:
     return [each for each in segments(data) if each.marker == SCAN]
 
@@ -85,18 +92,23 @@ def has_every_scan(data: bytes, frame: Frame) -> bool:
 def restarts_are_in_order(data: bytes) -> bool:
     """A scan's restart markers count from 0 to 7, over and over."""
     return all(
-        marker[0] % 8 == count % 8
+        marker[0] == _FIRST_RESTART + count % 8
         for scan in scans(data)
         for count, marker in enumerate(_RESTART.findall(data[scan.coded]))
     )
 
 
 def with_filler(data: bytes, filler: bytes) -> bytes:
-    """The file with ``filler`` after each run of coded data, where no whole picture looks."""
+    """The file with ``filler`` wherever a decoder would look for data that has gone missing.
+
+    That is after each restart interval, and in one more interval at the end of each scan.
+    """
     pieces, position = [], 0
     for scan in scans(data):
         start, stop, _ = scan.coded.indices(len(data))
-        for end in *(found.start() for found in _RESTART.finditer(data, start, stop)), stop:
+        restarts = [found.start() for found in _RESTART.finditer(data, start, stop)]
+        for end in *restarts, stop:
             pieces.append(data[position:end].rstrip(b"\xff"))  # any number may lead a marker
             position = end
+        pieces.append(bytes([0xFF, _FIRST_RESTART + len(restarts) % 8]))
     return filler.join([*pieces, data[position:]])

@@ -20,6 +20,7 @@ from PIL import Image, ImageOps
 
 from eigenfaces.decoding.decode import decode, decode_colour, describe, upright_size
 from eigenfaces.errors import UnreadableImageError
+from eigenfaces.sources.listing import find_photos
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
@@ -212,6 +213,21 @@ def test_100_megapixels_are_read_and_reduced(kind):
     assert size == (12500, 8000)
     assert pixels.shape == (1000, 1563)
     assert (pixels == 90).all()
+
+
+@pytest.mark.parametrize(
+    "start", [b"\xff\x0a\xfa\x1f", b"\0\0\0\x0cJXL \r\n\x87\n\0\0\0\x14ftypjxl "]
+)
+def test_jpeg_xl_is_named_as_a_format_that_is_not_read(tmp_path, start):
+    (tmp_path / "ada").mkdir()
+    COLOUR.save(tmp_path / "ada/1.jpg")
+    (tmp_path / "ada/2.jxl").write_bytes(start + bytes(99))
+    reason = "an image in JPEG XL, a format that is not read; export it as a JPEG"
+    listing = find_photos(tmp_path)
+    assert len(listing.photos) == 1
+    assert [skipped.reason for skipped in listing.skipped] == [reason]
+    with pytest.raises(UnreadableImageError, match=reason):
+        decode(tmp_path / "ada/2.jxl")
 
 
 def test_a_large_picture_can_come_through_a_pipe(tmp_path):

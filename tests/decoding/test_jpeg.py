@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from eigenfaces.decoding import jpeg
+from eigenfaces.decoding import jpeg, jpeg_markers
 from eigenfaces.decoding.decode import decode, decode_colour, upright_size
 from eigenfaces.errors import UnreadableImageError
 
@@ -66,14 +66,48 @@ def test_the_quirks_of_cameras_change_nothing(data):
         PLAIN[:HALF],
         PLAIN[:HALF] + bytes(20 * HALF),
         PLAIN[:HALF] + PLAIN[-2:],
+        KINDS["restarts"][: KINDS["restarts"].rindex(b"\xff\xd3")] + PLAIN[-2:],
         encode(progressive=True)[:HALF],
         encode(comment=PLAIN)[:-HALF] + bytes(20 * HALF),
     ],
-    ids=["cut", "zeros follow", "closed early", "progressive", "holds a whole thumbnail"],
+    ids=[
+        "cut",
+        "zeros follow",
+        "closed early",
+        "closed at a restart",
+        "progressive",
+        "holds a whole thumbnail",
+    ],
 )
 def test_a_part_of_a_photo_is_never_taken_for_the_whole(data):
     with pytest.raises(UnreadableImageError, match="cut short"):
         decode(data)
+
+
+@pytest.mark.parametrize("side", [None, 12])
+@pytest.mark.parametrize("lost", [1, 2])
+@pytest.mark.parametrize("whole", KINDS.values(), ids=KINDS)
+def test_a_photo_that_lacks_only_its_end_marker_is_read(whole, lost, side):
+    for read in decode_colour, lambda data, **options: decode(data, **options).pixels:
+        expected = read(whole, shortest_side=side)
+        np.testing.assert_array_equal(read(whole[:-lost], shortest_side=side), expected)
+
+
+@pytest.mark.parametrize("whole", KINDS.values(), ids=KINDS)
+def test_a_photo_that_lacks_more_than_its_end_marker_is_refused(whole):
+    for lost in range(4, 40):
+        with pytest.raises(UnreadableImageError, match="cut short"):
+            decode(whole[:-lost], shortest_side=12)
+
+
+def test_a_progressive_photo_that_stops_between_scans_is_refused():
+    whole = KINDS["progressive"]
+    scans = jpeg_markers.scans(whole)
+    assert len(scans) == 10
+    for scan in scans[:-1]:
+        for stop in scan.coded.stop, scan.coded.start - 3:
+            with pytest.raises(UnreadableImageError, match="cut short"):
+                decode(whole[:stop])
 
 
 def test_orientation_may_stand_in_xmp():
