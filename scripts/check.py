@@ -9,8 +9,10 @@ Other arguments go to pytest, for example:
 import argparse
 import subprocess
 import sys
+from pathlib import Path
 
-import environment
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # nothing is installed yet
+from scripts import environment
 
 # From photos to names, by the library and by the commands.
 MAIN_JOB = [f"tests/{part}" for part in ("decoding", "faces", "storage", "cli", "test_model.py")]

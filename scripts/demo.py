@@ -3,6 +3,8 @@
 Needs only Python 3.11+ and pip: it makes its own environment and downloads the photos (5 MB).
 """
 
+from __future__ import annotations  # so that an old Python gets as far as the message
+
 import argparse
 import json
 import os
@@ -11,7 +13,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import environment
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # nothing is installed yet
+from scripts import environment
 
 TRAINING_PHOTOS = 5  # of each person's ten
 
@@ -28,8 +31,7 @@ def main() -> None:
     output = parser.parse_args().output.resolve()
     program = environment.prepare() / "eigenfaces"
 
-    sys.path.insert(0, str(environment.ROOT))
-    from datasets import orl
+    from datasets import orl  # only now, since an old Python cannot read it
 
     try:
         faces = orl.fetch()

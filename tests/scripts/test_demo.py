@@ -1,20 +1,13 @@
-import importlib
 import json
 import re
 import shutil
 import sysconfig
 from pathlib import Path
 
-import pytest
+from scripts import demo
 
 
-@pytest.fixture
-def demo(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).resolve().parents[2] / "scripts")
-    return importlib.import_module("demo")
-
-
-def test_only_the_first_face_of_a_photo_is_scored(demo):
+def test_only_the_first_face_of_a_photo_is_scored():
     faces = [
         ("s1/6.pgm", "s1", ["s1"]),
         ("s1/6.pgm", "s2", ["s2"]),
@@ -31,7 +24,7 @@ def test_only_the_first_face_of_a_photo_is_scored(demo):
     assert "1 named rightly, 1 wrongly, 2 not named" in summary
 
 
-def test_the_demo_runs_on_a_few_people(demo, orl_folder, tmp_path, capfd):
+def test_the_demo_runs_on_a_few_people(orl_folder, tmp_path, capfd):
     for person in "s1", "s2", "s3", "s4":
         shutil.copytree(orl_folder / person, tmp_path / "orl" / person)
     program = Path(sysconfig.get_path("scripts"), "eigenfaces")

@@ -2,8 +2,9 @@
 
 import face_recognition
 import numpy as np
-from benchmarks.peers import command
-from benchmarks.peers.plain import load, save
+
+from scripts.benchmarks.peers import command
+from scripts.benchmarks.peers.plain import load, save
 
 
 def train(paths: list[str], names: list[str]) -> dict:

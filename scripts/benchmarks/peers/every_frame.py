@@ -3,8 +3,9 @@
 import sys
 
 import cv2
-from benchmarks.peers.command import SIZE
-from benchmarks.peers.opencv import cascade, load
+
+from scripts.benchmarks.peers.command import SIZE
+from scripts.benchmarks.peers.opencv import cascade, load
 
 if __name__ == "__main__":
     model, video = load(sys.argv[1], "lbph"), cv2.VideoCapture(sys.argv[2])

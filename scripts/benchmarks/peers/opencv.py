@@ -7,7 +7,8 @@ from typing import Any
 
 import cv2
 import numpy as np
-from benchmarks.peers import command
+
+from scripts.benchmarks.peers import command
 
 DETECTION_SIDE, SMALLEST_FACE = 320, 48  # searching a shrunken copy is several times as fast
 

@@ -1,8 +1,20 @@
 """The floor: eigenfaces in plain NumPy, by the Gram trick and LAPACK."""
 
 import numpy as np
-from benchmarks.peers import command
-from benchmarks.peers.pixels import read_rows
+from PIL import Image
+
+from scripts.benchmarks.peers import command
+
+
+def read_rows(paths: list[str]) -> np.ndarray:
+    """Grey pixels (n, d), in float32: half the work of float64, and as accurate here."""
+    rows = np.empty((len(paths), command.SIZE[0] * command.SIZE[1]), np.float32)
+    for row, path in zip(rows, paths, strict=True):
+        with Image.open(path) as image:
+            image.draft("L", command.SIZE)  # a JPEG is decoded grey, and no larger than needed
+            grey = image.convert("L").resize(command.SIZE, Image.Resampling.BILINEAR)
+        row[:] = np.asarray(grey).ravel()
+    return rows
 
 
 def train(paths: list[str], names: list[str]) -> dict:

@@ -1,12 +1,13 @@
 """scikit-learn's PCA, with the solver that it picks, and one nearest neighbour."""
 
-from benchmarks.peers import command
-from benchmarks.peers.pixels import read_rows
 from joblib import dump as save
 from joblib import load
 from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
+
+from scripts.benchmarks.peers import command
+from scripts.benchmarks.peers.plain import read_rows
 
 
 def train(paths: list[str], names: list[str]) -> Pipeline:

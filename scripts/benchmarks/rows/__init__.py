@@ -1,1 +1,1 @@
-"""One module a group. Its `ROWS` names the functions that measure lines of the table."""
+"""Each row is a function of a `Bench` that yields lines of the table."""
