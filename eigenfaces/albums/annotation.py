@@ -1,23 +1,28 @@
 """Copies of photos with a box and a name on each face."""
 
+import hashlib
 import io
+import os
+import warnings
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
+from PIL import Image, ImageDraw, PngImagePlugin
 
 from eigenfaces.albums.folders import fingerprint, place_for, turn_in
-from eigenfaces.decoding.decode import decode_colour
+from eigenfaces.decoding.decode import ImageInput, decode_colour
 from eigenfaces.faces.framing import Box
+from eigenfaces.recognition.answers import with_images
 from eigenfaces.records import Face
+from eigenfaces.sources.marks import ANNOTATED, has_mark
 from eigenfaces.system.files import FilePath, atomic_write
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
 from eigenfaces.system.printable import printable
 
-_MARK = "Annotated by eigenfaces from "  # and the photo's fingerprint, in the copy's metadata
 _NAMED, _UNKNOWN = "#007A59", "#B45309"  # dark enough for white letters
 _SMALLEST_LETTERS = 11  # pixels
 _LONGEST_LABEL = 40  # characters
@@ -25,14 +30,29 @@ _LONGEST_LABEL = 40  # characters
 Corners = tuple[float, float, float, float]  # left, top, right, bottom
 
 
-def annotate(
-    answers: Iterable[Sequence[Face]], folder: FilePath, progress: Progress = no_progress
-) -> list[Path]:
-    """Draw what `identify_many` answered on a copy of each image file that has a face.
+class _Photo(NamedTuple):
+    number: int  # which names the copy of an image that is not a file
+    image: ImageInput
+    faces: Sequence[Face]
 
-    Returns the copies. Each replaces only an earlier copy of the same photo.
+
+def annotate(
+    answers: Iterable[Sequence[Face]],
+    folder: FilePath,
+    progress: Progress = no_progress,
+    *,
+    images: Iterable[ImageInput] | None = None,
+) -> list[Path]:
+    """Draw what `identify_many` answered on a copy of each image that has a face.
+
+    Pass the same `images` again if they are not files. Returns the copies, each of which replaces
+    only an earlier copy of the same photo.
     """
-    photos = [faces for faces in answers if faces[0].box]
+    photos = [
+        _Photo(number, image, faces)
+        for number, (faces, image) in enumerate(with_images(answers, images), 1)
+        if faces[0].box
+    ]
     work, copies = partial(_annotate_each, Path(folder)), []
     for done, copy in enumerate(chain.from_iterable(in_batches(work, photos, 1)), 1):
         copies += [copy] if copy else []
@@ -40,34 +60,34 @@ def annotate(
     return list(dict.fromkeys(copies))
 
 
-def _annotate_each(folder: Path, photos: Sequence[Sequence[Face]]) -> list[Path | None]:
-    return [_annotate(folder, faces) for faces in photos]
+def _annotate_each(folder: Path, photos: Sequence[_Photo]) -> list[Path | None]:
+    return [_annotate(folder, *photo) for photo in photos]
 
 
-def _annotate(folder: Path, faces: Sequence[Face]) -> Path | None:
-    photo = Path(faces[0].image)
-    if _is_marked(photo, ""):
+def _annotate(folder: Path, number: int, image: ImageInput, faces: Sequence[Face]) -> Path | None:
+    pixels = decode_colour(image)
+    if not isinstance(image, str | os.PathLike):
+        photo, mark = Path(f"image-{number}.jpg"), hashlib.sha256(pixels.data).hexdigest()
+    elif has_mark(image, ANNOTATED):
         return None  # the copy of an earlier run
-    mark = fingerprint(photo)
+    else:
+        photo, mark = Path(image), fingerprint(image)
     labels = [(face.box, face.name) for face in faces if face.box]
-    picture = Image.fromarray(draw_faces(decode_colour(photo), labels))
+    picture = Image.fromarray(draw_faces(pixels, labels))
     suffix = photo.suffix if photo.suffix.lower() in (".png", ".jpg", ".jpeg") else ".jpg"
     content = io.BytesIO()
     if suffix.lower() == ".png":
-        (notes := PngImagePlugin.PngInfo()).add_text("Comment", _MARK + mark)
+        (notes := PngImagePlugin.PngInfo()).add_text("Comment", ANNOTATED + mark)
         picture.save(content, "PNG", pnginfo=notes, compress_level=3)
     else:
-        picture.save(content, "JPEG", comment=_MARK + mark, quality=90)
+        picture.save(content, "JPEG", comment=ANNOTATED + mark, quality=90)
     with turn_in(folder):
-        copy = place_for(folder / (photo.stem + suffix), mark, partial(_is_marked, mark=mark))
+        copy = place_for(
+            folder / (photo.stem + suffix), mark, lambda old: has_mark(old, ANNOTATED + mark)
+        )
         with atomic_write(copy, private=True) as file:
             file.write(content.getbuffer())
     return copy
-
-
-def _is_marked(path: Path, mark: str) -> bool:
-    with open(path, "rb") as file:
-        return (_MARK + mark).encode() in file.read(1024)
 
 
 def draw_faces(pixels: np.ndarray, faces: Sequence[tuple[Box, str | None]]) -> np.ndarray:
@@ -82,12 +102,14 @@ def draw_faces(pixels: np.ndarray, faces: Sequence[tuple[Box, str | None]]) -> n
         text = printable(name or "unknown")
         text = text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…"
         # About as wide as the face, so that neighbours' labels seldom meet.
-        size = max(round(min(box[2] / 5, 2.2 * box[2] / len(text))), _SMALLEST_LETTERS)
-        font = _font(text, size)
-        label = _free_place(box, font.getlength(text) + size / 2, 1.4 * size, picture.size, taken)
+        length = _lettering(text, _SMALLEST_LETTERS).width / _SMALLEST_LETTERS + 1 / 2
+        size = max(round(box[2] / max(length, 5)), _SMALLEST_LETTERS)
+        letters = _lettering(text, size)
+        label = _free_place(box, letters.width + size / 2, 1.4 * size, picture.size, taken)
         taken.append(label)
         pen.rectangle(label, fill=_NAMED if name else _UNKNOWN)
-        pen.text((label[0] + size / 4, label[1] + 0.7 * size), text, "white", font, anchor="lm")
+        corner = label[0] + size / 4, (label[1] + label[3] - letters.height) / 2
+        picture.paste("white", (round(corner[0]), round(corner[1])), letters)
     return np.asarray(picture)
 
 
@@ -108,10 +130,17 @@ def _overlap(a: Corners, b: Corners) -> float:
 
 
 @lru_cache(256)
-def _font(text: str, size: int) -> ImageFont.FreeTypeFont:
-    from matplotlib.font_manager import FontProperties, findfont
+def _lettering(text: str, size: int) -> Image.Image:
+    """A mask. Matplotlib takes each letter from a font that has it, and joins and orders those that
+    run from right to left; Pillow does neither everywhere."""
+    from matplotlib.font_manager import FontProperties, findfont, get_font
 
     from eigenfaces.plots.fonts import families_for
 
-    family = [*families_for(text), "DejaVu Sans"][0]
-    return ImageFont.truetype(findfont(FontProperties(family=[family])), size)
+    families = ["DejaVu Sans", *families_for(text)]
+    font = get_font([findfont(FontProperties(family=[family])) for family in families])
+    font.set_size(size, 72)
+    with warnings.catch_warnings(action="ignore"):  # a letter that no font has is drawn as a box
+        font.set_text(text)
+    font.draw_glyphs_to_bitmap()
+    return Image.fromarray(np.array(font.get_image()))

@@ -1,8 +1,9 @@
 """A folder of cut-out faces for each group, laid out as `train` takes it."""
 
 import os
-import tempfile
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from eigenfaces.albums.folders import check_folder, safe_name
+from eigenfaces.albums.folders import check_folder, safe_name, turn_in
 from eigenfaces.decoding.decode import ImageInput, decode_colour, describe, upright_size
 from eigenfaces.errors import InputError
 from eigenfaces.faces.framing import Box
@@ -21,6 +22,7 @@ from eigenfaces.system.parallel import Progress, in_batches, no_progress
 _MARGIN = 0.45  # around the face's box, in its widths: the whole head, and little of its neighbours
 _SMALLEST_FACE, _LARGEST_FACE = 96, 192  # pixels across, in a cut-out
 _BATCH = 8
+_DRAFT = ".partial"
 
 
 class Photo(NamedTuple):
@@ -41,16 +43,28 @@ def write_cutouts(
 ) -> None:
     """The groups' folders appear when all are complete."""
     check_unused(folder)
-    make_private_folder(folder)
     names = {name for photo in photos for _, name in photo.faces}
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as staging:
+    with turn_in(Path(folder)), _draft_in(Path(folder)) as staging:
+        check_unused(folder)  # a rival may have had its turn
         for name in names:
             make_private_folder(Path(staging, name))
-        batches = in_batches(partial(_write_each, Path(staging)), photos, _BATCH)
+        batches = in_batches(partial(_write_each, staging), photos, _BATCH)
         for done, _ in enumerate(chain.from_iterable(batches), 1):
             progress("Writing faces", done, len(photos))
         for name in os.listdir(staging):
             Path(staging, name).rename(Path(folder, name))
+
+
+@contextmanager
+def _draft_in(folder: Path) -> Iterator[Path]:
+    """A hidden folder that is cleared afterwards, as is any that a killed run left."""
+    for left in folder.glob(f"{_DRAFT}*/"):
+        shutil.rmtree(left, ignore_errors=True)
+    make_private_folder(folder / _DRAFT)
+    try:
+        yield folder / _DRAFT
+    finally:
+        shutil.rmtree(folder / _DRAFT, ignore_errors=True)
 
 
 def _write_each(folder: Path, photos: Sequence[Photo]) -> Sequence[Photo]:

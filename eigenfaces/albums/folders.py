@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
@@ -10,23 +9,7 @@ from pathlib import Path
 
 from eigenfaces.errors import InputError
 from eigenfaces.system.files import FilePath, locked, make_private_folder
-
-_LONGEST_NAME = 200  # bytes, which leaves room for a suffix within any file system's 255
-# What some file system forbids or drops, what hides a file, and what would read as an escape.
-_UNSAFE = re.compile(
-    r'[\x00-\x1f\x7f/\\:*?"<>|]|\A\.|[. ]\Z|%(?=[0-9A-F]{2})'
-    r"|(?i:\A(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|\Z)).)"
-)
-
-
-def safe_name(name: str) -> str:
-    """`name` as one part of a path. Different names stay different: "../x" gives "%2E.%2Fx"."""
-    safe = _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name)
-    encoded = os.fsencode(safe)
-    if len(encoded) <= _LONGEST_NAME:
-        return safe
-    start = encoded[: _LONGEST_NAME - 9].decode(errors="ignore")
-    return f"{start}-{hashlib.sha256(encoded).hexdigest()[:8]}"
+from eigenfaces.system.path_names import safe_name
 
 
 def check_folder(folder: FilePath) -> None:

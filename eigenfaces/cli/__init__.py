@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from eigenfaces.errors import EigenfacesError
+from eigenfaces.system.signals import Terminated, on_ending, raise_terminated
 
 COMMANDS = {
     "train": "learn the people in a folder or a list of photos",
@@ -64,6 +65,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from eigenfaces.system.parallel import allow_forking
 
         allow_forking()
+    on_ending(raise_terminated)
     status = _run(sys.argv[1:])
     if status != DONE:
         _drop_unwritable_output()
@@ -77,6 +79,8 @@ def _run(arguments: Sequence[str]) -> int:
         status = options.run(options)
         print(end="", flush=True)
         return status
+    except Terminated as ending:
+        return ending.status
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:

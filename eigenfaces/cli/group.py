@@ -9,12 +9,11 @@ example:
 """
 
 import argparse
-import shlex
 
 from eigenfaces.albums.cutouts import check_unused
 from eigenfaces.albums.group import FEWEST_PHOTOS, Grouping, group
 from eigenfaces.cli.components import positive_integer
-from eigenfaces.cli.output import print_json, print_line, print_table, remark
+from eigenfaces.cli.output import print_json, print_line, print_table, quoted, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.queries import QUERY_HELP, add_min_face_option, images_of, remark_on_unreadable
 from eigenfaces.cli.skipped import add_skipped_option
@@ -80,8 +79,8 @@ def _print_groups(grouping: Grouping, options: argparse.Namespace) -> None:
         print_line(f"and {len(sizes) - _MOST_ROWS:,} more")
     placed = sum(size for _, size in sizes)
     print_line(f"Found {found}; {placed:,} are in {counted(len(sizes), 'folder')}.")
-    folder = shlex.quote(options.output)
+    folder = quoted(options.output)
     learn = f"train {folder} -o people.model"
     if options.model:
-        learn = f"add {shlex.quote(options.model)} {folder}"
+        learn = f"add {quoted(options.model)} {folder}"
     remark(f"Rename, merge or delete the folders in {folder}, and then: eigenfaces {learn}")

@@ -24,10 +24,9 @@ from eigenfaces.cli.skipped import add_skipped_option
 from eigenfaces.model import Model, load
 from eigenfaces.recognition.wording import legend
 from eigenfaces.records import Face
+from eigenfaces.system.files import check_distinct
 from eigenfaces.system.parallel import no_progress
 from eigenfaces.system.printable import counted
-
-CSV_HEADER = ("image", "verdict", "name", "distance", "threshold", "x", "y", "width", "height")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +40,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="list the N nearest people (default: %(default)s)",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON record for each face")
-    parser.add_argument("--csv", metavar="FILE", help="write a row for each face")
+    parser.add_argument(
+        "--csv", metavar="FILE", help="write a row for each face, beside those that it has"
+    )
     parser.add_argument(
         "--annotate", metavar="FOLDER", help="write copies of the photos with boxes and names"
     )
@@ -64,7 +65,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     model = load(options.model)
     folders = [folder for folder in (options.annotate, options.sort_into) if folder]
-    images, all_found = images_of(options.queries, options.list_skipped, folders)
+    images, all_found = images_of(options.queries, options.list_skipped)
+    if options.sort_into:
+        from eigenfaces.albums.sorting import without_copies
+
+        images = without_copies(images, options.sort_into, model.people)
     _check_outputs(options, folders, [options.model, *options.queries, *images])
     if options.min_face and not model.settings.detect:
         remark("--min-face has no effect: this model takes whole images (see train --detect)")
@@ -86,14 +91,16 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _check_outputs(options: argparse.Namespace, folders: list[str], inputs: list[str]) -> None:
+    for folder in options.annotate, options.sort_into:  # these two may be one
+        check_distinct(options.csv, options.plot, folder)
     if options.plot:
         from eigenfaces.cli.figures import check_figure_path
 
         check_figure_path(options.plot, inputs)
     if options.csv:
-        from eigenfaces.tables.records import check_records_path
+        from eigenfaces.cli.face_csv import check_faces_path
 
-        check_records_path(options.csv, CSV_HEADER, inputs)
+        check_faces_path(options.csv, inputs)
     for folder in folders:
         from eigenfaces.albums.folders import check_folder
 
@@ -122,10 +129,7 @@ def _print_answers(model: Model, answers: list[list[Face]], chosen: float | None
 
 def _write_outputs(model: Model, answers: list[list[Face]], options: argparse.Namespace) -> None:
     if options.csv:
-        from eigenfaces.tables.records import write_records
-
-        write_records(options.csv, CSV_HEADER, map(_csv_row, chain.from_iterable(answers)))
-        remark(f"Wrote {options.csv}")
+        _write_csv(answers, options.csv)
     if options.sort_into:
         from eigenfaces.albums.sorting import sort_into
 
@@ -142,9 +146,16 @@ def _write_outputs(model: Model, answers: list[list[Face]], options: argparse.Na
         _plot(model, answers, options)
 
 
-def _csv_row(face: Face) -> tuple:
-    box = face.box or (None,) * 4
-    return face.image, face.verdict, face.name, face.distance, face.threshold, *box
+def _write_csv(answers: list[list[Face]], path: str) -> None:
+    from eigenfaces.cli.face_csv import write_faces
+
+    others, contrary = write_faces(path, chain.from_iterable(answers))
+    remark(f"Wrote {path}" + f", and kept its {counted(others, 'other row')}" * bool(others))
+    if contrary:
+        remark(
+            f"It had another answer for {counted(contrary, 'face')}, which is kept, as you may "
+            "have corrected it. Delete a row, or the file, to have it made again."
+        )
 
 
 def _plot(model: Model, answers: list[list[Face]], options: argparse.Namespace) -> None:

@@ -1,7 +1,6 @@
 """From the QUERY arguments of a command to its images."""
 
 import argparse
-import os
 from collections.abc import Sequence
 
 from eigenfaces.cli.components import positive_integer
@@ -22,13 +21,8 @@ def add_min_face_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def images_of(
-    queries: Sequence[str], list_skipped: bool, outputs: Sequence[str] = ()
-) -> tuple[list[str], bool]:
-    """The images, and whether every query gave some. One bad query does not stop the others.
-
-    The `outputs` are folders of our own copies, which are left out of a folder that holds them.
-    """
+def images_of(queries: Sequence[str], list_skipped: bool) -> tuple[list[str], bool]:
+    """The images, and whether every query gave some. One bad query does not stop the others."""
     images, skipped, all_found = [], [], True
     for query in queries:
         try:
@@ -37,9 +31,7 @@ def images_of(
             remark(f"eigenfaces: {error}")
             all_found = False
             continue
-        below = (os.path.relpath(os.path.realpath(o), os.path.realpath(query)) for o in outputs)
-        ours = tuple(os.path.join(query, path, "") for path in below)
-        images += [photo.path for photo in listing.photos if not photo.path.startswith(ours)]
+        images += [photo.path for photo in listing.photos]
         skipped += listing.skipped
     remark_on_skipped(skipped, list_skipped)
     return images, all_found

@@ -9,9 +9,8 @@ example:
 """
 
 import argparse
-import shlex
 
-from eigenfaces.cli.output import print_line, remark
+from eigenfaces.cli.output import print_line, quoted, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.reports import people_and_photos, report_on
 from eigenfaces.cli.skipped import add_skipped_option, advising, remark_on_intake
@@ -54,6 +53,6 @@ def run(options: argparse.Namespace) -> int:
         remark(f"In the model that this replaces, but not in this one: {listed(gone)}")
     print_line(f"Saved {options.output}: {people_and_photos(model)}")
     report_on(model)
-    show = f"eigenfaces show {shlex.quote(options.output)} --crops -o crops.png"
+    show = f"eigenfaces show {quoted(options.output)} --crops -o crops.png"
     remark(f"To see the faces that were learned: {show}")
     return 0

@@ -1,5 +1,6 @@
 """Find installed fonts for the characters that Matplotlib's own font lacks."""
 
+from contextlib import suppress
 from functools import cache
 
 from matplotlib import font_manager
@@ -20,8 +21,14 @@ def families_for(text: str) -> list[str]:
     return families
 
 
+@cache
 def _installed_families() -> list[str]:
     """Families with an upright, regular face; sans-serif first, to match the rest of a figure."""
+    # Matplotlib lists the fonts once, and would never see one installed for a name that needs it.
+    listed = {font.fname for font in font_manager.fontManager.ttflist}
+    for path in sorted(set(font_manager.findSystemFonts()) - listed):
+        with suppress(OSError, RuntimeError, ValueError):
+            font_manager.fontManager.addfont(path)
     families = {
         font.name
         for font in font_manager.fontManager.ttflist

@@ -12,11 +12,12 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
-from eigenfaces.decoding.decode import decode_colour
+from eigenfaces.decoding.decode import ImageInput, decode_colour
 from eigenfaces.errors import InputError
 from eigenfaces.faces.crops import faces_of
 from eigenfaces.plots.canvas import FAINT, GREEN, INK, MUTED, ORANGE, drawing
 from eigenfaces.plots.tiles import bare, shortened, show_face
+from eigenfaces.recognition.answers import with_images
 from eigenfaces.recognition.wording import distance_text, explain, legend
 from eigenfaces.records import Candidate, Face
 from eigenfaces.training.state import State, Trained
@@ -41,13 +42,15 @@ def draw_matches(
     *,
     min_face: int | None = None,
     chosen: float | None = None,
+    images: Iterable[ImageInput] | None = None,
 ) -> Figure:
-    """A row for each of the first `MOST_FACES` faces that `identify` found in image files.
+    """A row for each of the first `MOST_FACES` faces that `identify` found.
 
-    `min_face` and the `chosen` threshold are those that `identify` was given.
+    `min_face` and the `chosen` threshold are those that `identify` was given. So are the
+    `images`, which are needed where they are not files.
     """
     state = model.state
-    rows = list(islice(_rows(state, answers, min_face), MOST_FACES))
+    rows = list(islice(_rows(state, with_images(answers, images), min_face), MOST_FACES))
     if not rows:
         raise InputError("no image could be read, so there is nothing to draw")
     nearest = max(len(_candidates(row.face)) for row in rows) if state.gallery.has_crops else 0
@@ -72,16 +75,16 @@ def draw_matches(
     return figure
 
 
-def _rows(state: State, answers: Iterable[Sequence[Face]], min_face: int | None) -> Iterator[_Row]:
-    for faces in answers:
+def _rows(
+    state: State, answers: Iterable[tuple[Sequence[Face], ImageInput]], min_face: int | None
+) -> Iterator[_Row]:
+    for faces, image in answers:
         if faces[0].verdict == "unreadable":
             continue
-        photo = Image.fromarray(decode_colour(faces[0].image))
+        photo = Image.fromarray(decode_colour(image))
         size = photo.size
         photo.thumbnail((_PHOTO_SIDE, _PHOTO_SIDE))
-        for face, crop in zip(
-            faces, faces_of(faces[0].image, state.framing, min_face), strict=True
-        ):
+        for face, crop in zip(faces, faces_of(image, state.framing, min_face), strict=True):
             yield _Row(face, faces, np.asarray(photo), size, crop.pixels)
 
 

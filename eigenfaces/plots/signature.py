@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterable
 from typing import BinaryIO
 
+from eigenfaces.sources.marks import DRAWN, MARK_BYTES
 from eigenfaces.system.files import FilePath, check_output
 
-SIGNATURE = "Drawn by eigenfaces"
+SIGNATURE = DRAWN
 _END_BYTES = 2**16
 
 
@@ -16,7 +17,7 @@ def check_picture_path(path: FilePath, inputs: Iterable[FilePath]) -> None:
 
 
 def _is_signed(file: BinaryIO) -> bool:
-    part = file.read(1024)
+    part = file.read(MARK_BYTES)
     if part.startswith(b"%PDF"):  # whose metadata comes last
         file.seek(max(file.seek(0, os.SEEK_END) - _END_BYTES, 0))
         part = file.read()

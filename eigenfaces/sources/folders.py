@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
 from eigenfaces.decoding.formats import (
     format_of,
@@ -10,6 +11,7 @@ from eigenfaces.decoding.formats import (
     not_a_photo,
     other_kind,
 )
+from eigenfaces.sources.marks import ANNOTATED, DRAWN, has_mark
 from eigenfaces.system.files import cause_of
 
 _SYSTEM_NAMES = frozenset(
@@ -17,12 +19,13 @@ _SYSTEM_NAMES = frozenset(
     | {"$recycle.bin", "system volume information", "lost+found"}
     | {"#recycle", "#snapshot", "@recycle", "@recently-snapshot", "@sharebin", "@tmp"}  # on a NAS
 )
+_OUR_SUFFIXES = (".jpg", ".jpeg", ".png")
 
 
 def walk(root: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
     """For each file: its path, its parts below ``root``, and why to skip it ("" for an image).
 
-    A file named like an image counts as one unopened, so that damage is reported by `decode`.
+    A file named like an image counts as one undecoded, so that damage is reported by `decode`.
     """
     # Each folder comes with the real paths of itself and of all that we passed on the way to it.
     pending: list[tuple[str, tuple[str, ...], tuple[str, ...]]]
@@ -35,17 +38,14 @@ def walk(root: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
                     if entry.name.startswith(".") or entry.name.lower() in _SYSTEM_NAMES:
                         continue
                     below = (*parts, entry.name)
-                    if entry.is_dir(follow_symlinks=False):
-                        real = os.path.join(trail[-1], entry.name)
-                    elif entry.is_symlink() and os.path.isdir(entry.path):
-                        real = os.path.realpath(entry.path)
-                        if any(_holds(real, passed) for passed in trail):
-                            yield entry.path, below, "a link back to a folder that holds it"
-                            continue
-                    else:
+                    if entry.is_file(follow_symlinks=False) or not os.path.isdir(entry.path):
                         yield entry.path, below, _reason_to_skip(entry)
                         continue
-                    pending.append((entry.path, below, (*trail, real)))
+                    real = os.path.realpath(entry.path)  # Windows calls a junction no link
+                    if any(_holds(real, passed) for passed in trail):
+                        yield entry.path, below, "a link back to a folder that holds it"
+                    else:
+                        pending.append((entry.path, below, (*trail, real)))
         except OSError as error:
             yield folder, parts, cause_of(error)
 
@@ -71,4 +71,7 @@ def _reason_to_skip(entry: os.DirEntry[str]) -> str:
     regular = entry.is_file(follow_symlinks=False) or os.path.isfile(entry.path)
     if not regular and os.path.exists(entry.path):
         return "not a regular file"  # opening a pipe would wait for ever
+    with suppress(OSError):  # which is reported when the file is read
+        if entry.name.lower().endswith(_OUR_SUFFIXES) and has_mark(entry.path, ANNOTATED, DRAWN):
+            return "a picture that eigenfaces drew, not a photo"
     return "" if has_image_extension(entry.name) else why_not_an_image(entry.path)

@@ -1,4 +1,4 @@
-"""Which spellings are one person: capitals do not count, and an underscore is a space."""
+"""Which spellings are one person: capitals and width do not count, and "_" is a space."""
 
 import unicodedata
 from collections import Counter
@@ -6,11 +6,13 @@ from collections.abc import Sequence
 
 from eigenfaces.errors import InputError
 from eigenfaces.sources.naming import clean_name
+from eigenfaces.system.path_names import safe_name
 
 
 def person_key(name: str) -> str:
     """Equal for the spellings of one name."""
-    return " ".join(unicodedata.normalize("NFC", name.casefold()).replace("_", " ").split())
+    plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join(plain.replace("_", " ").split())
 
 
 def enrolled_as(name: str, people: Sequence[str]) -> str | None:
@@ -36,6 +38,9 @@ def require_enrolled(name: str, people: Sequence[str]) -> str:
 
 def one_spelling(names: Sequence[str], people: Sequence[str] = ()) -> list[str]:
     """Each name as it is spelled among `people`, or else as most of `names` spell it."""
+    # A very long name comes back cut short from a folder that we named.
+    whole = {safe_name(person): person for person in people} | {each: each for each in people}
+    names = [whole.get(name, name) for name in names]
     counts, known = Counter(names), set(map(person_key, people))
     commonest: dict[str, str] = {}
     spelling = {}

@@ -13,6 +13,7 @@ from eigenfaces.sources.file_names import (
     people_in_file_names,
     person_in_file_name,
 )
+from eigenfaces.system.path_names import original_name
 
 NAMES_FROM = ("auto", "folder", "top-folder", "path", "file", "first-word", "stem")
 
@@ -60,7 +61,7 @@ def name_photos(photos: Sequence[Parts], root: str, names_from: str) -> list[str
 
 
 def _name_by_rule(parts: Parts, root: str, rule: str) -> str:
-    folders = parts[:-1] or (root,)
+    folders = [original_name(folder) for folder in parts[:-1] or (root,)]
     match rule:
         case "folder":
             return folders[-1]
@@ -90,7 +91,7 @@ def _name_by_layout(photos: Sequence[Parts]) -> list[str]:
     _check_for_albums(folders)
     if len(folders) == 1:
         _check_for_several_people(nested)
-    return [parts[-2] if len(parts) > 1 else "" for parts in photos]
+    return [original_name(parts[-2]) if len(parts) > 1 else "" for parts in photos]
 
 
 def _check_for_merged_people(folders: set[Parts]) -> None:

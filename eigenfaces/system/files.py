@@ -4,11 +4,13 @@ import json
 import os
 import re
 import stat
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
 from eigenfaces.errors import EigenfacesError, InputError
+from eigenfaces.system.locks import holding
 
 FilePath = str | os.PathLike[str]
 
@@ -81,6 +83,15 @@ def check_writable(path: FilePath) -> None:
         raise InputError(f"{path}: is read-only; write somewhere else")
 
 
+def check_distinct(*paths: FilePath | None) -> None:
+    """Refuse one name for two outputs. Capitals do not count, as on Windows and macOS."""
+    taken = set()
+    for path in filter(None, paths):
+        if (place := os.path.realpath(path).casefold()) in taken:
+            raise InputError(f"{path}: is named for two outputs; give each its own name")
+        taken.add(place)
+
+
 def check_output(
     path: FilePath,
     kind: str,
@@ -98,7 +109,8 @@ def check_output(
         return
     if any(os.path.exists(each) and os.path.samefile(path, each) for each in inputs):
         raise InputError(f"{path}: is also an input; choose another name")
-    with _reporting_write_errors(path), open(path, "rb") as file:
+    # Opened as if to write, so that a file in use is found before the work.
+    with _reporting_write_errors(path), _reporting_use(path), open(path, "r+b") as file:
         if not is_of_kind(file):
             raise refusal(
                 f"{path}: exists and is not {kind}, so it is left alone; choose another name"
@@ -114,21 +126,11 @@ def locked(path: FilePath) -> Iterator[None]:
     if _is_stream(path):
         yield
         return
-    from filelock import FileLock
-
     check_writable(path)
-    # Mode 666, since other accounts may need the lock too.
-    lock = FileLock(_companion(path, "lock"), mode=0o666, is_singleton=True)
-    with _reporting_write_errors(path):
-        lock.acquire()
-    try:
+    with ExitStack() as stack:
+        with _reporting_write_errors(path):
+            stack.enter_context(holding(_companion(path, "lock")))
         yield
-    finally:
-        if lock.lock_counter == 1:
-            # No litter beside each output. A waiter that gets the nameless file tries again.
-            with suppress(OSError):
-                os.unlink(lock.lock_file)
-        lock.release()
 
 
 @contextmanager
@@ -153,8 +155,9 @@ def atomic_write(path: FilePath, *, private: bool = False) -> Iterator[BinaryIO]
                 _inherit_access(target, partial)
                 yield file
                 file.flush()
-                os.fsync(file.fileno())
-            os.replace(partial, target)
+                _sync(file.fileno())
+            with _reporting_use(path):
+                os.replace(partial, target)
         except BaseException:
             with suppress(OSError):
                 os.unlink(partial)
@@ -178,6 +181,18 @@ def _reporting_write_errors(path: FilePath) -> Iterator[None]:
         raise  # the reader left, which is no fault to report
     except OSError as error:
         raise InputError(f"{path}: not written: {cause_of(error)}") from error
+
+
+@contextmanager
+def _reporting_use(path: FilePath) -> Iterator[None]:
+    """Windows lets nobody replace a file that is open."""
+    try:
+        yield
+    except PermissionError as error:
+        raise InputError(
+            f"{path}: cannot be replaced ({cause_of(error)}); if a program such as Excel has it "
+            "open, close it there"
+        ) from error
 
 
 def _companion(path: FilePath, suffix: str) -> str:
@@ -206,11 +221,21 @@ def _inherit_access(old: str, new: str) -> None:
         os.chmod(new, stat.S_IMODE(status.st_mode))
 
 
+def _sync(descriptor: int) -> None:
+    if sys.platform == "darwin":  # whose fsync leaves the data in the drive's cache
+        import fcntl
+
+        with suppress(OSError):  # a share does not offer this
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def _sync_folder(folder: str) -> None:
     """Make a rename survive a power cut, on the systems that allow it."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)

@@ -6,6 +6,8 @@ from typing import Any
 
 from eigenfaces.system.files import FilePath
 
+_MOST_AT_ONCE = 2**30  # bytes; macOS refuses a read of 2 GiB
+
 
 class PositionalFile(io.RawIOBase):
     """Keeps its position in Python, where a fork copies it. The system's own would be shared."""
@@ -15,7 +17,7 @@ class PositionalFile(io.RawIOBase):
         self._position = 0
 
     def readinto(self, buffer: Any) -> int:
-        count = os.preadv(self._file.fileno(), [buffer], self._position)
+        count = os.preadv(self._file.fileno(), [memoryview(buffer)[:_MOST_AT_ONCE]], self._position)
         self._position += count
         return count
 

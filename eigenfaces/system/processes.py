@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from eigenfaces.errors import EigenfacesError
+from eigenfaces.system.signals import on_ending
 
 _job: Callable[[int], Any]  # in a worker
 
@@ -22,6 +23,8 @@ def process_pool(work: Callable, batches: Sequence, workers: int) -> Iterator[Ca
     try:
         yield lambda number: pool.submit(_run, number)
     except BrokenProcessPool as error:
+        for worker in fork.active_children():
+            worker.kill()  # the pool's own SIGTERM would only stop their work
         raise EigenfacesError("a worker was killed, perhaps for lack of memory") from error
     finally:
         # Not killed, since one that died halfway through sending a result would hang the pool.
@@ -35,6 +38,7 @@ def _start(job: Callable[[int], Any]) -> None:
     global _job
     _job = job
     signal.signal(signal.SIGINT, _skip_the_rest)
+    on_ending(lambda *_: signal.raise_signal(signal.SIGINT))
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -53,6 +57,7 @@ def _skip_the_rest(*_: object) -> None:
 
 def _stop_now(*_: object) -> None:
     _skip_the_rest()
+    signal.signal(signal.SIGINT, _skip_the_rest)  # so that nothing interrupts the clearing up
     raise KeyboardInterrupt
 
 

@@ -5,21 +5,31 @@ import io
 import re
 from typing import BinaryIO
 
-from eigenfaces.decoding.formats import format_of
 from eigenfaces.system.files import FilePath, atomic_write, check_output
 from eigenfaces.tables.reading import Table
 
 _FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?\Z)\s*[-=+@＝＋－＠]")
+_JUDGED_BYTES = 2**20
+
+
+class _Dialect(csv.unix_dialect):
+    quoting = csv.QUOTE_NONNUMERIC
 
 
 def check_table_path(path: FilePath, source: FilePath) -> None:
-    """CSV has no room for a mark of ours, so a table may replace any text but its `source`."""
-    check_output(path, "a table", _is_text, [source])
+    check_output(path, "a table that eigenfaces wrote", _is_ours, [source])
 
 
-def _is_text(file: BinaryIO) -> bool:
-    head = file.read(1024)
-    return b"\0" not in head and not format_of(head)
+def _is_ours(file: BinaryIO) -> bool:
+    """CSV has no room for a mark, so ours is known by its form: it is written again unchanged."""
+    again = io.StringIO()
+    try:
+        text = b"".join(file.readlines(_JUDGED_BYTES)).decode("utf-8-sig")
+        rows = list(csv.reader(io.StringIO(text, newline=""), _Dialect))
+    except (ValueError, csv.Error):
+        return False
+    csv.writer(again, _Dialect).writerows(rows)
+    return again.getvalue() == text and any(float in map(type, row) for row in rows)
 
 
 def write_table(table: Table, path: FilePath) -> None:
@@ -30,7 +40,7 @@ def write_table(table: Table, path: FilePath) -> None:
     plain = all("".join(cells).isascii() for cells in (header, *labels))
     with atomic_write(path) as file:
         text = io.TextIOWrapper(file, "utf-8" if plain else "utf-8-sig", newline="")
-        writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+        writer = csv.writer(text, _Dialect)
         if any(header):
             writer.writerow(header)
         for at, numbers in enumerate(table.values):

@@ -1,16 +1,21 @@
 """What `identify` writes, and how it keeps a long answer short."""
 
 import csv
+import errno
 import os
 import shutil
+import signal
 import stat
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from PIL import Image
 
+import eigenfaces
 from eigenfaces.cli.output import display_width
+from eigenfaces.plots.matches import draw_matches
 
 
 def contents(folder):
@@ -34,10 +39,10 @@ def test_csv_has_the_values_of_the_json_and_no_formula(team, command):
     )
     with open("seen.csv", encoding="utf-8-sig", newline="") as file:
         header, bo, formula, gone = csv.reader(file)
-    assert ",".join(header) == "image,verdict,name,distance,threshold,x,y,width,height"
+    assert ",".join(header) == "image,verdict,name,distance,threshold,x,y,width,height,nearest"
     numbers = [str(outcome.records[0][field]) for field in ("distance", "threshold")]
-    assert bo == ["'@é,.png", "match", "bo", *numbers, "0", "0", "30", "36"]
-    assert formula[2] == "'=1+1" and gone == ["gone.png", "unreadable", *[""] * 7]
+    assert bo == ["'@é,.png", "match", "bo", *numbers, "0", "0", "30", "36", "bo"]
+    assert formula[2] == "'=1+1" and gone == ["gone.png", "unreadable", *[""] * 8]
 
 
 def test_csv_replaces_only_its_own_kind(team, command):
@@ -47,6 +52,122 @@ def test_csv_replaces_only_its_own_kind(team, command):
         before = Path(path).read_bytes()
         assert command("identify", team, "bo.png", "--csv", path).refused(str(path))
         assert Path(path).read_bytes() == before
+
+
+def rows_of(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))[1:]
+
+
+def test_csv_keeps_the_rows_of_other_photos_and_repeats_none(team, command):
+    command("identify", team, "faces", "--csv", "seen.csv")
+    first = rows_of("seen.csv")
+    for _ in "12":
+        outcome = command("identify", team, "stranger.png", "--csv", "seen.csv")
+        assert "kept its 12 other rows" in outcome.err
+        *kept, new = rows_of("seen.csv")
+        assert kept == first and new[:2] == ["stranger.png", "unknown"] and new[-1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("match,bo,", "match,ada,"), ("match,bo,", "unknown,,"), ("unknown,,", "unknown,zoe,")],
+)
+def test_a_corrected_row_stays_as_it_was_typed(team, command, old, new):
+    line = "identify", team, "bo.png", "stranger.png", "--csv", "seen.csv"
+    command(*line)
+    Path("seen.csv").write_text(Path("seen.csv").read_text().replace(old, new))
+    corrected = rows_of("seen.csv")
+    assert "another answer for 1 face" in command(*line).err
+    assert rows_of("seen.csv") == corrected
+
+
+def test_an_unknown_row_gains_its_name_and_an_older_table_its_column(team, command):
+    header = "image,verdict,name,distance,threshold,x,y,width,height"
+    Path("seen.csv").write_text(f"{header}\nbo.png,unknown,,9,5,0,0,30,36\nx.png,no_face,,,,,,,\n")
+    command("identify", team, "bo.png", "--csv", "seen.csv")
+    bo, other = rows_of("seen.csv")
+    assert (bo[2], bo[-1], other) == ("bo", "bo", ["x.png", "no_face", *[""] * 8])
+
+
+def test_two_outputs_cannot_share_a_name(team, command):
+    Path("table.csv").write_text("1,2\n3,5\n4,4\n")
+    for line in (
+        f"identify {team} bo.png --csv x.png --plot ./x.png",
+        f"identify {team} bo.png --csv x.png --sort-into x.png",
+        "math pca table.csv -o x.png --plot x.png",
+    ):
+        assert command(*line.split()).refused("two outputs")
+    assert not Path("x.png").exists()
+
+
+@pytest.mark.parametrize("text", ["\\section{PCA}\n", "1,2\n3,4\n", "a,b\n1.5,2.5\n", '"x"\n'])
+def test_a_matrix_replaces_only_one_of_ours(faces, command, text):
+    Path("m.txt").write_text("1 2\n3 5\n")
+    Path("mine").write_text(text)
+    assert command("math", "pinv", "m.txt", "-o", "mine").refused("mine", "left alone")
+    assert Path("mine").read_text() == text
+    assert [command("math", "pinv", "m.txt", "-o", "ours").status for _ in "12"] == [0, 0]
+
+
+@pytest.mark.parametrize("option", ["--sort-into", "--annotate"])
+def test_originals_in_the_output_folder_are_answered_for_and_copies_not(
+    team, album, portrait, command, option
+):
+    portrait(1, 7, "album/b/bo/own.png")
+    for _ in "12":
+        records = command("identify", team, album, option, "album/b", "--json").records
+        assert len(records) == 5
+
+
+def test_annotated_copies_are_not_learned(team, train_classic, command):
+    command("identify", team, "bo.png", "--annotate", "faces/bo")
+    outcome = train_classic()
+    assert "12 photos" in outcome.out and "eigenfaces drew" in outcome.err
+
+
+def test_sorting_goes_on_where_dates_cannot_be_set(team, album, command, monkeypatch):
+    monkeypatch.setattr(os, "utime", Mock(side_effect=PermissionError(errno.EPERM, "refused")))
+    assert "3 new copies" in command("identify", team, album, "--sort-into", "people").err
+
+
+@pytest.mark.parametrize("name", ["Ada King Jr.", 'O"Neil', "50%2F", "con", "李" * 80])
+def test_a_folder_that_we_named_is_read_as_the_same_person(team, command, name):
+    command("rename", team, "ada", name)
+    command("identify", team, "ada.png", "--sort-into", "people")
+    assert command("add", team, "people").status == 0
+    assert len(eigenfaces.load(team).photos(name)) == 4
+
+
+def test_answers_for_arrays_are_drawn_from_their_images(team):
+    model, images = eigenfaces.load(team), [np.asarray(Image.open("bo.png"))]
+    answers = list(model.identify_many(images))
+    with pytest.raises(eigenfaces.InputError, match="images="):
+        eigenfaces.annotate(answers, "drawn")
+    with pytest.raises(eigenfaces.InputError, match="images="):
+        draw_matches(model, answers)
+    with pytest.raises(eigenfaces.InputError, match="not files"):
+        eigenfaces.sort_into(answers, "sorted")
+    for _ in "12":
+        assert eigenfaces.annotate(answers, "drawn", images=images) == [Path("drawn/image-1.jpg")]
+    assert np.array_equal(
+        draw_matches(model, answers, images=images).axes[0].images[0].get_array(), images[0]
+    )
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("send", ["os.kill(command", "os.killpg(command"])
+def test_a_signal_leaves_no_draft(team, process, name, send):
+    before = (
+        "import os, signal, time\ncommand = os.getpid()\n"
+        f"os.fsync = lambda _: ({send}, signal.{name}), time.sleep(0.1))"
+    )
+    line = "identify", team, "faces", "--annotate", "out"
+    started = process(*line, before=before, start_new_session=True)
+    assert started.communicate()[1] == ""
+    assert started.returncode == 128 + getattr(signal, name)
+    assert not list(Path("out").glob(".*")) and len(os.listdir("out")) < 12
 
 
 def test_sorting_loses_nothing_and_overwrites_nothing(team, album, command):

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 import eigenfaces
+from eigenfaces.sources.names import one_spelling
 from eigenfaces import InputError
 from eigenfaces.training.gallery import Gallery
 
@@ -47,3 +48,7 @@ def test_a_model_that_holds_two_spellings_keeps_both_until_they_are_merged(
         model.add(photos, name="CY")
     model.rename("cy", "Cy")
     assert model.info()["people"] == {"Cy": 4}
+
+
+def test_full_width_letters_make_no_second_person():
+    assert one_spelling(["Ａｄａ　Ｋｉｎｇ", "ada＿king"], ["Ada King"]) == ["Ada King"] * 2

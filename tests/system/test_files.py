@@ -192,8 +192,31 @@ with atomic_write(path) as file:
     assert list(path.parent.iterdir()) == [path]
 
 
-def test_rival_processes_and_threads_lose_no_change(path):
-    script = """
+# A share may have no flock, and NFS keeps a file that is unlinked while open under another name.
+WITHOUT_FLOCK = """
+import errno, fcntl
+def refuse(*_):
+    raise OSError(errno.{}, "no locks")
+fcntl.flock = refuse
+"""
+AS_ON_NFS = """
+import uuid
+unlink, aside = os.unlink, path.parent.parent
+os.unlink = lambda name: (
+    os.rename(name, aside / uuid.uuid4().hex) if name.endswith(".lock") else unlink(name)
+)
+"""
+
+
+@pytest.mark.parametrize(
+    "system",
+    ["", WITHOUT_FLOCK.format("ENOLCK"), WITHOUT_FLOCK.format("EOPNOTSUPP"), AS_ON_NFS],
+    ids=["local", "ENOLCK", "EOPNOTSUPP", "NFS"],
+)
+def test_rival_processes_and_threads_lose_no_change(path, system):
+    script = (
+        system
+        + """
 from threading import Thread
 def add():
     for _ in range(15):
@@ -204,6 +227,7 @@ def add():
 Thread(target=add).start()
 add()
 """
+    )
     path.write_bytes(b"0")
     for process in [start(script, path) for _ in range(3)]:
         assert not process.communicate()[1]

@@ -18,6 +18,7 @@ from eigenfaces.cli.math.files import add_table_arguments, naming, table_from
 from eigenfaces.cli.output import print_json, print_table, remark
 from eigenfaces.errors import InputError
 from eigenfaces.estimators.pca import PCA, RankWarning
+from eigenfaces.system.files import check_distinct
 from eigenfaces.system.printable import counted
 from eigenfaces.tables.reading import Table
 from eigenfaces.tables.writing import check_table_path, write_table
@@ -35,6 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    check_distinct(options.output, options.plot)
     if options.output:
         check_table_path(options.output, options.file)
     if options.plot:
