@@ -81,8 +81,8 @@ class Plan:
         """A photo that will be tested must not have its face chosen by its likeness, or help to."""
         training = 0 if self.cross_validated else self.from_source
         learned, tested = self.photos[:training], self.photos[training:]
-        pixels, outcomes = read_faces(learned, framing, progress, [None] * training)
-        more_pixels, more_outcomes = read_faces(tested, framing, progress, [1] * len(tested))
+        pixels, outcomes = read_faces(learned, framing, progress)
+        more_pixels, more_outcomes = read_faces(tested, framing, progress, by_likeness=False)
         return Crops(framing, np.vstack([pixels, more_pixels]), outcomes + more_outcomes)
 
 

@@ -40,6 +40,8 @@ def evaluate(
     list, or images with `test_labels`. `strangers` need no labels. `report` names an HTML file.
     `curves` asks for the report's curves as numbers.
     """
+    if names_from == "tags" and settings.get("detect") is None:
+        settings["detect"] = True
     methods = [Settings(**settings)]
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed must be a whole number of 0 or more, not {seed!r}")

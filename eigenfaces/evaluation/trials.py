@@ -108,7 +108,7 @@ def _test(
     trial: Trial, plan: Plan, fold: Fold, crops: Crops, vectors: np.ndarray, vary_k: bool
 ) -> None:
     rows = np.array([row for row in fold.train if crops.outcomes[row].face], int)
-    photos = [EnrolledPhoto(*plan.photos[row][1:], False) for row in rows]
+    photos = [EnrolledPhoto(*plan.photos[row][1:3], False) for row in rows]
     gallery, kept = arranged(dict(enumerate(photos)), crops.pixels[rows])
     trial.learned = rows = rows[[equal[0] for equal in kept]]
     # Pixel vectors are a view of the gallery's crops, which `learn` makes without a second copy.

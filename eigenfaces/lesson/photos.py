@@ -46,7 +46,8 @@ def choose_photos(
     """Without `detect`, faces are cut out unless the photos are close-ups already."""
     chosen = _within_limit(sorted(photos, key=lambda photo: (photo.name, photo.example)))
     if detect is None:
-        detect = _faces_are_small(_spread(chosen, _SAMPLED_FOR_FRAMING))
+        tagged = any(photo.box for photo in chosen)
+        detect = tagged or _faces_are_small(_spread(chosen, _SAMPLED_FOR_FRAMING))
     framing = framing_for(chosen, Settings("classic", size, detect))
     everyone, intake = read_gallery(chosen, framing, progress)
     if len(everyone) < FEWEST_PHOTOS:

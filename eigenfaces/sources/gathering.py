@@ -27,6 +27,7 @@ class Labelled(NamedTuple):
     image: ImageInput
     name: str
     example: str
+    box: tuple[int, int, int, int] | None = None  # round the person's face, where a tag gives it
 
     @property
     def path(self) -> str:
@@ -72,8 +73,8 @@ def gather(
     under_name = name is not None or not are_sources
     names = one_spelling([photo.name for photo in photos], enrolled)
     return [
-        Labelled(image, who, f"{who}/{label.removeprefix(who + '/')}" if under_name else label)
-        for (image, _, label), who in zip(photos, names, strict=True)
+        Labelled(image, who, f"{who}/{label.removeprefix(who + '/')}" if under_name else label, box)
+        for (image, _, label, box), who in zip(photos, names, strict=True)
     ], skipped
 
 

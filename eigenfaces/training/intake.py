@@ -68,15 +68,17 @@ def read_faces(
     photos: Sequence[Labelled],
     framing: Framing,
     progress: Progress,
-    numbers: Sequence[int | None],
+    numbers: Sequence[int | None] = (),
     old: Gallery | None = None,
     min_face: int | None = None,
+    by_likeness: bool = True,
 ) -> tuple[np.ndarray, list[Outcome]]:
     """The `old` crops followed by one for each photo, and what became of each photo.
 
     `numbers` say which face to take, where that is not to be chosen. A photo with no face to learn
     has the crop that `identify` would judge first.
     """
+    numbers = numbers or [None if by_likeness else 1] * len(photos)
     outcomes = [Outcome(photo.path, photo.name, photo.example) for photo in photos]
     first_new = len(old) if old else 0
     crops = np.zeros((first_new + len(photos), *framing.size[::-1]), np.uint8)
