@@ -77,7 +77,7 @@ def _mistake(plan: Plan, kind: str, outcome: np.record) -> Mistake:
     path, person = plan.path(outcome["photo"]), plan.names[outcome["photo"]] or None
     if outcome["nearest"] < 0:
         return Mistake(kind, path, person, None, None, None, None)
-    _, name, example = plan.photos[outcome["nearest"]]
+    name, example = plan.photos[outcome["nearest"]][1:3]
     distance, threshold = float(outcome["distance"]), float(outcome["threshold"])
     return Mistake(kind, path, person, name, example, distance, threshold)
 

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 import eigenfaces
-from eigenfaces.sources.names import one_spelling
 from eigenfaces import InputError
+from eigenfaces.sources.names import one_spelling
 from eigenfaces.training.gallery import Gallery
 
 
