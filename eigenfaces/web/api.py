@@ -12,13 +12,16 @@ from starlette.routing import Route
 
 from eigenfaces.decoding.decode import decode_colour, upright_size
 from eigenfaces.model import Model
+from eigenfaces.recognition.wording import explain
+from eigenfaces.records import Face
 from eigenfaces.system.printable import printable
 from eigenfaces.web import encoding
-from eigenfaces.web.parameters import numbers, required
+from eigenfaces.web.parameters import flag, optional, required
 from eigenfaces.web.uploads import with_image
 
 MOST_COMPONENTS = 100
 MOST_COMPONENT_VALUES = 2**23  # very large crops send fewer components
+NEAR_MISS = 1.1  # of the threshold; farther out, the nearest person is more often wrong than right
 
 
 def describe_model(request: Request) -> Response:
@@ -34,29 +37,54 @@ def describe_model(request: Request) -> Response:
 
 @with_image
 def identify(request: Request, image: bytes) -> object:
-    options = numbers(request, top=int, threshold=float, min_face=int)
+    options = optional(request, top=int, threshold=float, min_face=int)
     label = {"image": request.query_params.get("label", "upload")}
-    return [face.to_json() | label for face in _model(request).identify(image, **options)]
+    explained = flag(request, "explain")
+    return [
+        face.to_json() | label | (_explanation(face) if explained else {})
+        for face in _model(request).identify(image, **options)
+    ]
 
 
 @with_image
 def track(request: Request, frame: bytes) -> object:
-    camera = required(request, "camera")
-    faces = request.app.state.cameras.see(camera, frame, _model(request).state)
-    return [each.face.to_json() | {"image": camera, "visit": each.id} for each in faces]
+    camera, explained = required(request, "camera"), flag(request, "explain")
+    records = []
+    for each in request.app.state.cameras.see(camera, frame, _model(request).state):
+        records.append(each.face.to_json() | {"image": camera, "visit": each.id})
+        if explained:
+            score = each.crop.score if math.isfinite(each.crop.score) else None
+            records[-1] |= _explanation(each.face, in_video=True) | {"score": score}
+    return records
+
+
+def _explanation(face: Face, in_video: bool = False) -> dict[str, object]:
+    limit = NEAR_MISS * (face.threshold or 0)
+    is_near = face.verdict == "unknown" and face.distance is not None and face.distance < limit
+    return {"reason": explain(face, in_video), "near_miss": is_near}
 
 
 @with_image
 def cut_crops(request: Request, image: bytes) -> object:
-    crops = _model(request).crops(image, **numbers(request, min_face=int))
+    crops = _model(request).crops(image, **optional(request, min_face=int))
     return [{"box": crop.box, "picture": encoding.png_url(crop.pixels)} for crop in crops]
+
+
+@with_image
+def choose_face(request: Request, image: bytes) -> object:
+    return {"face": _model(request).choose_face(image, request.query_params.get("name", ""))}
 
 
 @with_image
 def preview(request: Request, image: bytes) -> object:
     # Browsers cannot show HEIC, TIFF or PGM, and do not all obey EXIF as the boxes do.
-    pixels = decode_colour(image, shortest_side=encoding.PREVIEW_SIDE)
-    return {"size": upright_size(image), "picture": encoding.preview_url(pixels)}
+    side = min(optional(request, side=int).get("side", math.inf), encoding.PREVIEW_SIDE)
+    pixels = decode_colour(image, shortest_side=side)
+    return {"size": upright_size(image), "picture": encoding.preview_url(pixels, side)}
+
+
+def spell_name(request: Request) -> Response:
+    return JSONResponse({"name": _model(request).enrolled_as(required(request, "name"))})
 
 
 def list_people(request: Request) -> Response:
@@ -107,8 +135,10 @@ ROUTES = [
     Route("/api/identify", identify, methods=["POST"]),
     Route("/api/track", track, methods=["POST"]),
     Route("/api/crops", cut_crops, methods=["POST"]),
+    Route("/api/choice", choose_face, methods=["POST"]),
     Route("/api/preview", preview, methods=["POST"]),
     Route("/api/model", describe_model),
+    Route("/api/name", spell_name),
     Route("/api/people", list_people),
     Route("/api/photo", show_photo),
     Route("/api/space", describe_space),

@@ -12,13 +12,13 @@ from starlette.routing import Route
 
 from eigenfaces.errors import EigenfacesError, InputError, ModelFileError, UnreadableImageError
 from eigenfaces.system.printable import printable
-from eigenfaces.web import api, changes, uploads
+from eigenfaces.web import api, changes, dropped, edits, enrolment, uploads
 from eigenfaces.web.budget import Budget
 from eigenfaces.web.cameras import Cameras
 from eigenfaces.web.guard import MAX_UPLOAD_BYTES, Guard
 from eigenfaces.web.served import ServedModel
 
-ROUTES = api.ROUTES + changes.ROUTES
+ROUTES = api.ROUTES + dropped.ROUTES + enrolment.ROUTES + changes.ROUTES + edits.ROUTES
 
 _MEDIA_TYPES = {
     ".css": "text/css",
@@ -45,6 +45,7 @@ def create_app(
     app.state.bytes = Budget(uploads.BYTES_AT_ONCE)
     app.state.pixels = Budget(uploads.PIXELS_AT_ONCE)
     app.state.changing = asyncio.Lock()  # changes that waited for the file would each hold a thread
+    app.state.undoable = {}  # the difference that each change made, by its key
     return app
 
 

@@ -18,10 +18,10 @@ def png_url(pixels: np.ndarray) -> str:
     return f"data:image/png;base64,{_text(png(pixels))}"
 
 
-def preview_url(pixels: np.ndarray) -> str:
-    """A JPEG of uint8 pixels (h, w) or (h, w, 3), reduced to fit a screen."""
+def preview_url(pixels: np.ndarray, side: int) -> str:
+    """A JPEG of uint8 pixels (h, w) or (h, w, 3), reduced to at most `side` each way."""
     image = Image.fromarray(pixels)
-    image.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
+    image.thumbnail((side, side))
     return f"data:image/jpeg;base64,{_text(_saved(image, 'jpeg', quality=90))}"
 
 

@@ -17,14 +17,21 @@ def required(request: Request, name: str) -> str:
     return request.query_params[name]
 
 
-def numbers(request: Request, **kinds: type) -> dict[str, Any]:
-    """Those of the named query parameters that were given, each as its kind of number."""
+def flag(request: Request, name: str) -> bool:
+    text = request.query_params.get(name, "0")
+    if text not in ("0", "1"):
+        raise InputError(f"{name} must be 0 or 1, not {text[:30]!r}")
+    return text == "1"
+
+
+def optional(request: Request, **kinds: type) -> dict[str, Any]:
+    """Those of the named query parameters that were given, each as its kind of value."""
     given = kinds.keys() & request.query_params.keys()
-    return {name: number(name, request.query_params[name], kinds[name]) for name in given}
+    return {name: parsed(name, request.query_params[name], kinds[name]) for name in given}
 
 
-def number(name: str, text: str, kind: type) -> Any:
-    """`text` as a float, or as an int that counts something."""
+def parsed(name: str, text: str, kind: type) -> Any:
+    """`text` as it is, as a float, or as an int that counts something."""
     what = f"a whole number from 1 to {LARGEST_WHOLE_NUMBER:,}" if kind is int else "a number"
     refusal = InputError(f"{name} must be {what}, not {text[:30]!r}")
     try:

@@ -29,13 +29,21 @@ def with_image(answer: Callable[[Request, bytes], object]) -> Callable:
     async def endpoint(request: Request) -> Response:
         if _is_form(request):
             raise HTTPException(415, "send the image itself as the body (curl --data-binary @FILE)")
-        async with _room_for_body(request):
-            image = await _body(request)
+        async with body_of(request) as image:
             pixels = await run_in_threadpool(_count_pixels, image)
             async with request.app.state.pixels.spending(max(pixels, _LEAST_PIXELS)):
                 return JSONResponse(await run_in_threadpool(answer, request, image))
 
     return endpoint
+
+
+@asynccontextmanager
+async def body_of(request: Request) -> AsyncIterator[bytes]:
+    async with _room_for_body(request):
+        body = io.BytesIO()  # `request.body()` would hold it twice
+        async for chunk in request.stream():
+            body.write(chunk)
+        yield body.getvalue()
 
 
 @asynccontextmanager
@@ -45,7 +53,9 @@ async def form_of(request: Request) -> AsyncIterator[FormData]:
         yield FormData()
         return
     async with _room_for_body(request):
-        parser = MultiPartParser(request.headers, request.stream(), max_files=MAX_PHOTOS)
+        parser = MultiPartParser(
+            request.headers, request.stream(), max_files=MAX_PHOTOS, max_fields=2 * MAX_PHOTOS
+        )
         # In memory: on the disk, each photo would hold one of the few files that may be open.
         parser.spool_max_size = request.app.state.max_upload_bytes
         try:
@@ -63,13 +73,6 @@ def _room_for_body(request: Request) -> AbstractAsyncContextManager[None]:
     # A chunked body states no length, so it may be of any.
     length = float(request.headers.get("content-length", math.inf))
     return request.app.state.bytes.spending(length)
-
-
-async def _body(request: Request) -> bytes:
-    body = io.BytesIO()  # `request.body()` would hold it twice
-    async for chunk in request.stream():
-        body.write(chunk)
-    return body.getvalue()
 
 
 def _count_pixels(image: bytes) -> int:

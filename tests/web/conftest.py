@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 import eigenfaces
+import eigenfaces.model
 from eigenfaces.training.gallery import Gallery
 
 TOKEN = "a+token/for=tests&"
@@ -42,6 +43,7 @@ def serve():
                 timeout=60,
             )
             client.address = url_of(listener, TOKEN)  # what a user opens
+            client.app = server.config.app
             return stack.enter_context(client)
 
         yield start
@@ -74,6 +76,21 @@ def team(tmp_path, picture):
 @pytest.fixture
 def client(serve, team):
     return serve(team)
+
+
+@pytest.fixture
+def learning(monkeypatch):
+    """An event that, while it is cleared, keeps each change of a model from ending."""
+    allowed, learn = threading.Event(), eigenfaces.model.learn
+
+    def held(*arguments, **keywords):
+        allowed.wait(60)
+        return learn(*arguments, **keywords)
+
+    monkeypatch.setattr(eigenfaces.model, "learn", held)
+    allowed.set()
+    yield allowed
+    allowed.set()
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from PIL import Image
 import eigenfaces
 from eigenfaces import model as model_module
 from eigenfaces.cli import main
+from eigenfaces.recognition.wording import explain
 from eigenfaces.storage.archive import FORMAT_NAME
 
 
@@ -53,6 +54,15 @@ def test_identify_gives_the_records_of_the_command(client, team, picture, person
     printed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert identify(client, query.read_bytes(), top=2, label=str(query)) == printed
     assert printed[0]["name"] == ("bo" if person == "bo" else None)
+
+
+def test_an_explanation_is_given_on_request(client, team, picture):
+    [face] = eigenfaces.load(team).identify(picture("bo", 9))
+    [record] = identify(client, picture("bo", 9), explain=1)
+    assert (record["reason"], record["near_miss"]) == (explain(face), False)
+    for share, is_near in (0.99, True), (0.5, False):
+        [record] = identify(client, picture("bo", 9), explain=1, threshold=share * face.distance)
+        assert (record["verdict"], record["near_miss"]) == ("unknown", is_near)
 
 
 def test_a_threshold_can_be_chosen(client, picture):
@@ -149,6 +159,25 @@ def test_enrolment_is_saved_and_skipped_files_are_named(client, team, picture):
     assert reasons["copy.png"].startswith("the same photo")
     assert identify(client, picture("dee", 9))[0]["name"] == "dee"
     assert eigenfaces.load(team).people == ("ada", "bo", "cy", "dee")
+
+
+def test_each_photo_of_several_people_has_its_outcome(client, picture):
+    def learn(photos, **parameters):
+        form = {"name": list(photos), "face": ["1"] * len(photos)}
+        files = [("photo", ("a.png", photo)) for photo in photos.values()]
+        return client.post("/api/photos", params=parameters, data=form, files=files).json()
+
+    assert learn({"dee": picture("dee"), "eve": b"", "fay": picture("bo", 9)})["photos"] == [
+        {"name": "dee"},
+        {"name": "eve", "skipped": "the file is empty"},
+        {"name": "fay", "resembles": "bo"},
+    ]
+    assert learn({"BO": picture("bo", 9), "cy": picture("ada", 9)}, move=1)["photos"] == [
+        {"name": "bo", "moved_from": "fay"},
+        {"name": "cy", "resembles": "ada"},  # another photo of ada takes none from her
+    ]
+    assert people(client) == {"ada": 4, "bo": 5, "cy": 5, "dee": 1}
+    assert learn({"eve": b""}) == {"photos": [{"name": "eve", "skipped": "the file is empty"}]}
 
 
 def test_an_enrolment_that_fails_leaves_the_file_alone(client, team, picture):
