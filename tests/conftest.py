@@ -143,27 +143,33 @@ def camera_file(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def browser(camera_file):
-    """One headless Chromium for all tests."""
+def launch_chromium():
+    """Start a headless Chromium with these flags, which reaches out to nothing by itself."""
     playwright = pytest.importorskip("playwright.sync_api")
     programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     program = next(filter(None, programs), None)
     if program is None:
         pytest.skip("no Chromium was found on PATH")
-    flags = [
+    quiet = [
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-gpu",
         "--disable-quic",
         "--disable-sync",
+    ]
+    with playwright.sync_playwright() as driver:
+        yield lambda *flags: driver.chromium.launch(executable_path=program, args=[*quiet, *flags])
+
+
+@pytest.fixture(scope="session")
+def browser(launch_chromium, camera_file):
+    """One for all tests, with a camera that it may use."""
+    with launch_chromium(
         "--use-fake-device-for-media-stream",
         "--use-fake-ui-for-media-stream",
         f"--use-file-for-fake-video-capture={camera_file}",
-    ]
-    with playwright.sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=program, args=flags)
+    ) as chromium:
         yield chromium
-        chromium.close()
 
 
 @pytest.fixture

@@ -3,46 +3,59 @@
 import { isImported, model, showPhoto } from "./api.js";
 import { drawBoxes } from "./boxes.js";
 import { askName } from "./dialogs.js";
-import { byId, make, percent, setText, syncChildren } from "./dom.js";
-import { learnFace } from "./learn.js";
+import { byId, capitalised, make, percent, setText, syncChildren } from "./dom.js";
+import { adviceFor } from "./learn.js";
+import { pathOf } from "./names.js";
+import { drawFromFrame, drawPortrait } from "./portraits.js";
 
 const VERDICTS = { unknown: "Unknown", no_face: "No face found", unreadable: "Could not be read" };
 const [boxes, cards] = ["boxes", "answers"].map(byId);
 
 export const titleOf = (face) => face.name ?? VERDICTS[face.verdict];
+const numberOf = (index, faces) => (faces.length > 1 ? `${index + 1}` : "");
+const isMirrored = (picture) => Boolean(picture?.classList.contains("mirror"));
 
 /**
- * Each face is a record, with the `file` that it was found in, a `key` that ties it to its card,
- * and `away` if it has just left the camera's view. `picture` is the <img> or <video> on show,
- * and `size` that of the image which the boxes fit.
+ * Each face is a record, with a `key` that ties it to its card, the name to `offer`, and `away` if it has left
+ * the camera's view. Its `capture` gives a function that learns the face, as it is now, under a name.
+ * `picture` is the <img> or <video> on show, and `size` that of the image which the boxes fit.
  */
-export function showAnswers(faces, picture, size) {
-  const mirrored = Boolean(picture?.classList.contains("mirror"));
-  const numberOf = (index) => (faces.length > 1 ? `${index + 1}` : "");
+export function showCards(faces, picture, size) {
   syncChildren(cards, faces, makeCard, (card, face, index) => {
-    card.className = `card answer ${face.verdict} ${face.away ? "away" : ""}`;
+    card.className = `card answer ${face.verdict} ${face.visit ? "live" : ""} ${face.away ? "away" : ""}`;
     card.dataset.key = face.key;
-    card.querySelector("h2").dataset.number = numberOf(index);
+    card.querySelector("h2").dataset.number = numberOf(index, faces);
     setText(card.querySelector("h2"), titleOf(face));
-    setText(card.querySelector("p"), reasonFor(face));
+    setText(card.querySelector("p"), face.verdict === "unreadable" ? `${pathOf(face.file)}: ${face.reason}` : capitalised(face.reason));
     const portrait = card.querySelector("canvas");
-    portrait.hidden = !face.box;
-    portrait.classList.toggle("mirror", mirrored);
-    if (face.box && !face.away) drawPortrait(portrait, picture, face.box, size);
+    portrait.hidden = !face.box || !size;
+    portrait.classList.toggle("mirror", isMirrored(picture));
+    if (face.frame) drawFromFrame(portrait, face.frame, face.box);
+    else if (!portrait.hidden) drawPortrait(portrait, picture, face.box, size);
     drawDistances(card.querySelector(".distances"), face);
     offerNames(card, face);
   });
+  byId("guide").hidden = faces.length > 0;
+  setText(byId("spoken"), faces.map(titleOf).join(", "));
+}
+
+export function showBoxes(faces, picture, size) {
   const marks = faces.map((face, index) => ({
     key: face.key,
-    box: !face.away && face.box,
+    box: size && !face.away && face.box,
     label: titleOf(face),
-    number: numberOf(index),
+    number: numberOf(index, faces),
     strong: face.verdict === "match",
     onPick: () => turnTo(cards.children[index]),
   }));
-  drawBoxes(boxes, marks.filter((mark) => mark.box), size, mirrored);
-  byId("guide").hidden = faces.length > 0;
-  setText(byId("spoken"), faces.map(titleOf).join(", "));
+  drawBoxes(boxes, marks.filter((mark) => mark.box), size, isMirrored(picture));
+}
+
+/** The keys of the cards that must not move or change their buttons: the one in use, and those above it. */
+export function heldCards() {
+  const all = [...cards.children];
+  const last = all.findLastIndex((card) => card.matches(":hover, :focus-visible, :has(:focus-visible)"));
+  return all.slice(0, last + 1).map((card) => card.dataset.key);
 }
 
 function turnTo(card) {
@@ -56,30 +69,20 @@ function link(pointed) {
   for (const each of [...boxes.children, ...cards.children]) each.toggleAttribute("data-linked", each.dataset.key === key);
 }
 
-function offerNames(card, face) {
+function offerNames(card, { box, offer, verdict, visit, capture }) {
   const [same, other] = card.querySelectorAll("footer button");
-  const nearest = face.candidates?.[0]?.name;
-  const learn = (name) => name && learnFace(name, face, card.querySelector(".note"));
-  card.querySelector("footer").hidden = !face.box || isImported();
-  same.hidden = !nearest;
-  setText(same, `This is ${nearest}`);
-  setText(other, nearest ? "Someone else…" : "This is…");
-  same.onclick = () => learn(nearest);
-  other.onclick = async () => learn(await askName());
-}
-
-function reasonFor({ verdict, image, error, distance, threshold, visit }) {
-  if (verdict === "unreadable") return `${image}: ${error}`;
-  if (verdict === "no_face") return "A face needs to be turned mostly to the camera.";
-  if (distance === null) return "There is nobody to compare this face with.";
-  if (verdict === "match") {
-    return threshold === null
-      ? "The nearest person. This model has no threshold, so it names strangers too."
-      : "Nearer than the threshold.";
-  }
-  if (threshold === 0) return "Too unlike the enrolled faces for any name.";
-  if (threshold !== null && distance >= threshold) return "Nobody is nearer than the threshold.";
-  return visit ? "Too few frames agree on a name." : "Two people are equally near.";
+  card.querySelector("footer").hidden = !box || isImported();
+  same.hidden = !offer;
+  setText(same, `This is ${offer}`);
+  setText(other, offer ? "Someone else…" : "This is…");
+  // On a live card it stays whatever the verdict, or the cards below would jump.
+  setText(card.querySelector(".advice"), box && (visit || verdict === "unknown") ? adviceFor(offer) : "");
+  same.onclick = () => capture()(offer);
+  other.onclick = async () => {
+    const teach = capture();
+    const name = await askName("Who is this?", "Learn this face");
+    if (name) teach(name);
+  };
 }
 
 function makeCard() {
@@ -87,9 +90,9 @@ function makeCard() {
   return make(
     "article", { tabIndex: -1 },
     make("header", {}, make("canvas", { width: 112, height: 112 }), words),
+    make("footer", { className: "row" }, make("button"), make("button", { className: "last" })),
+    make("p", { className: "advice" }),
     make("div", { className: "distances" }, make("ol", { ariaLabel: "Nearest people" }), make("p", { className: "limit" }, make("span"))),
-    make("footer", { className: "row" }, make("button"), make("button")),
-    make("p", { className: "note", role: "status" }),
   );
 }
 
@@ -98,15 +101,6 @@ function makeCandidate() {
     "li", {},
     make("img", { alt: "" }), make("bdi"), make("data"), make("div", { className: "track" }, make("i")),
   );
-}
-
-function drawPortrait(canvas, picture, [x, y, width, height], size) {
-  const scale = (picture.naturalWidth ?? picture.videoWidth) / size[0];
-  const side = Math.min(width, height);
-  const square = [x + (width - side) / 2, y + (height - side) / 2, side, side];
-  const context = canvas.getContext("2d");
-  context.clearRect(0, 0, canvas.width, canvas.height);
-  context.drawImage(picture, ...square.map((value) => value * scale), 0, 0, canvas.width, canvas.height);
 }
 
 function drawDistances(chart, { box, candidates, threshold, verdict }) {

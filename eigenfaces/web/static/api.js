@@ -1,6 +1,6 @@
 // Calls to the server, and what it last said about the model.
 
-import { byId, clearNotes, say } from "./dom.js";
+import { byId, capitalised, clearNotes, say } from "./dom.js";
 
 export let model = null;
 const listeners = [];
@@ -23,11 +23,11 @@ function keepToken() {
 }
 
 /** An error has the answer's `status`, or none if there was no answer. */
-export async function call(method, path, parameters = {}, body = undefined) {
+export async function call(method, path, parameters = {}, body = undefined, options = {}) {
   if (model && body?.size > model.max_upload_bytes) {
     throw failure(413, `past the upload limit of ${model.max_upload_bytes / 2 ** 20} MiB`);
   }
-  const request = { method, body, headers: { Authorization: `Bearer ${token()}` } };
+  const request = { ...options, method, body, headers: { Authorization: `Bearer ${token()}` } };
   let response, answer;
   try {
     response = await fetch(`/api/${path}?${new URLSearchParams(parameters)}`, request);
@@ -40,7 +40,7 @@ export async function call(method, path, parameters = {}, body = undefined) {
   if (response.ok) return answer;
   if (response.status !== 401) throw failure(response.status, answer.error);
   unanswered = true;
-  throw new Error("open the address that eigenfaces serve printed, with its token");
+  throw new Error("this page's token is missing or out of date; open the address that eigenfaces serve printed");
 }
 
 export const failure = (status, message) => Object.assign(new Error(message), { status });
@@ -64,6 +64,8 @@ export function showPhoto(image, name, example) {
   image.fetchPriority = image.src ? "low" : "high"; // an empty place comes before a renewal
   Object.assign(image, { src, title: example, onerror: () => image.removeAttribute("src") });
 }
+
+export const photosOf = (name) => (name && Object.hasOwn(model.people, name) ? model.people[name] : 0);
 
 /** Whether the model came from OpenCV, and so holds no photos and cannot be changed. */
 export const isImported = () => model.photos > 0 && !model.has_crops;
@@ -95,16 +97,6 @@ async function catchUp() {
     say(byId("trouble"));
   } catch (error) {
     retryLater();
-    say(byId("trouble"), `Cannot read the model: ${error.message}`, "bad");
+    say(byId("trouble"), error.status === 500 ? `Cannot read the model: ${error.message}` : capitalised(error.message), "bad");
   }
-}
-
-/** Run a change, and tell in `note` how it goes. `work` gives the sentence for its success. True if it was done. */
-export async function change(note, doing, refusal, work) {
-  if (note.matches(".busy")) return false; // a second click
-  say(note, doing, "busy");
-  const outcome = await work().then((done) => [done, "good"], (error) => [`${refusal}: ${error.message}`, "bad"]);
-  await refresh();
-  say(note, ...outcome);
-  return outcome[1] === "good";
 }

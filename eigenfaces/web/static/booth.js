@@ -3,7 +3,7 @@
 import { drawBoxes, shapeFrame } from "./boxes.js";
 import { Camera } from "./camera.js";
 import { byId, setText } from "./dom.js";
-import { track } from "./live.js";
+import { fileOfFrame, track } from "./live.js";
 
 const SHOTS = 5;
 const SHOT_GAP_MS = 700;
@@ -15,8 +15,8 @@ export class Booth {
   #lastShot = -Infinity;
 
   /** `onShot` is called with a frame and the subject's box in it. */
-  constructor(onShot, onError) {
-    this.onShot = onShot;
+  constructor(onStart, onShot, onError) {
+    Object.assign(this, { onStart, onShot });
     this.camera = new Camera(byId("posing"), byId("pose"), () => this.#onSwitch(), onError);
     byId("shoot").onclick = () => {
       this.#shotsLeft = this.#shotsLeft ? 0 : SHOTS;
@@ -29,6 +29,7 @@ export class Booth {
     byId("booth").hidden = !this.camera.running;
     this.#onFaces([]);
     if (!this.camera.running) return;
+    this.onStart();
     shapeFrame(byId("booth-frame"), this.camera.size);
     track(this.camera, (faces) => this.#onFaces(faces));
   }
@@ -42,7 +43,7 @@ export class Booth {
     if (subject && this.#shotsLeft && performance.now() - this.#lastShot >= SHOT_GAP_MS) {
       [this.#settled, this.#lastShot] = [true, performance.now()];
       this.#shotsLeft--;
-      this.onShot(subject.file, subject.box);
+      this.onShot(fileOfFrame(subject.frame), subject.box);
     }
     const marks = faces.map((face) => ({
       key: face.key,

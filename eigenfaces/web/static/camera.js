@@ -65,7 +65,7 @@ export class Camera {
     this.onSwitch();
   }
 
-  /** The present frame as a grey PGM file, which costs no time to pack or unpack. */
+  /** The present frame. Its `file` is a PGM, which costs no time to pack or unpack. */
   grab() {
     const [width, height] = this.size;
     const canvas = this.#context.canvas;
@@ -78,7 +78,8 @@ export class Camera {
     for (let from = 0, to = header.length; to < file.length; from += 4, to++) {
       file[to] = (77 * rgba[from] + 150 * rgba[from + 1] + 29 * rgba[from + 2] + 128) >> 8;
     }
-    return file;
+    // A blob, because with developer tools attached the browser copies any other body to them.
+    return { file: new Blob([file]), greys: file.subarray(header.length), size: [width, height], time: new Date() };
   }
 }
 

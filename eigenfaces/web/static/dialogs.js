@@ -1,7 +1,7 @@
 // Questions to the user. Each gives the answer, or something false if the user cancels.
 
 import { drawBoxes, shapeFrame } from "./boxes.js";
-import { byId } from "./dom.js";
+import { byId, setText } from "./dom.js";
 
 function ask(dialog) {
   dialog.returnValue = "";
@@ -10,15 +10,18 @@ function ask(dialog) {
 }
 
 export function confirmed(question, consequence, action) {
-  byId("confirm-title").textContent = question;
-  byId("confirm-text").textContent = consequence;
-  byId("confirm-action").textContent = action;
+  if (byId("confirm").open) return ""; // the question must not change under the user's hand
+  setText(byId("confirm-title"), question);
+  setText(byId("confirm-text"), consequence);
+  setText(byId("confirm-action"), action);
   return ask(byId("confirm"));
 }
 
-export function askName() {
+export function askName(question, action) {
   const [dialog, name] = ["who", "who-name"].map(byId);
   name.value = "";
+  setText(byId("who-title"), question);
+  setText(byId("who-action"), action);
   byId("who-cancel").onclick = () => dialog.close();
   byId("who-form").onsubmit = (event) => {
     event.preventDefault();
@@ -30,6 +33,7 @@ export function askName() {
 /** The number, from 1, of one of the `crops` of a photo. */
 export async function askFace(preview, crops, present) {
   const dialog = byId("which");
+  if (dialog.open) return 0;
   byId("which-photo").src = preview.picture;
   shapeFrame(byId("which-frame"), preview.size);
   const answer = ask(dialog);

@@ -21,9 +21,20 @@ export function clearNotes(within) {
   within.querySelectorAll('.note[role="status"]:not(.busy, .lasting)').forEach((note) => say(note));
 }
 
-/** Unchanged text is left alone: that spares a layout, and a screen reader a repeat. */
+/**
+ * Unchanged text is left alone: that spares a layout, and a screen reader a repeat.
+ * A line may break after "/", and at "_" before a letter, so that Ada_King and a path need not break within a word.
+ */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  element.replaceChildren(...text.split(/(?<=\/)|(?<=_)(?=\p{L})/u).flatMap((part, index) => (index ? [make("wbr"), part] : part || [])));
+}
+
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Focus `element` if the control that had the focus has gone. A user who has moved on is left alone. */
+export function rescueFocus(element) {
+  if (document.activeElement === document.body) element.focus({ preventScroll: true });
 }
 
 export function counted(count, singular, plural = `${singular}s`) {

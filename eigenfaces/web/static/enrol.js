@@ -1,16 +1,18 @@
 // The form that enrols one person, from files or from the camera.
 
-import { change, isImported, onModelChange } from "./api.js";
+import { isImported, onModelChange } from "./api.js";
 import { Booth } from "./booth.js";
 import { confirmed } from "./dialogs.js";
 import { byId, counted, make, say } from "./dom.js";
-import { onChoose } from "./files.js";
-import { inLots, learn } from "./learn.js";
+import { isInFolder, onChoose } from "./files.js";
+import { offerFolder } from "./folder.js";
+import { learn } from "./learn.js";
+import { pathOf } from "./names.js";
 import { Tray } from "./tray.js";
 
 const [name, note, skipped, save, clear] = ["name", "enrol-note", "skipped", "save", "clear"].map(byId);
 const tray = new Tray(showState, skip, complain);
-const booth = new Booth(takeShot, complain);
+const booth = new Booth(() => say(note), takeShot, complain);
 let suggested = ""; // the name that a folder gave, which goes when its photos go
 let imported = false;
 let saving = false;
@@ -24,19 +26,29 @@ export function complain(text) {
   say(note, text, "bad");
 }
 
-export function take(files) {
+export async function take(files) {
   if (imported) return complain("This model cannot be changed.");
-  if (saving) return files.forEach((file) => skip(file.name, "it came during learning; add it again"));
   if (!files.length) return complain("There are no photos in that.");
-  const [folder, another] = new Set(files.map((file) => file.folder).filter(Boolean));
-  if (another) return complain("These folders may hold several people. Drop one at a time, or use the command eigenfaces add.");
-  if (folder && tray.photos.size) {
-    return complain("That folder was not added: it may be another person's. Enrol or clear these photos first.");
-  }
-  if (folder && !name.value) name.value = suggested = folder.split("/").at(-1);
+  if (!files.some(isInFolder)) return stage(files);
+  await offerFolder(files, (person) => stageFolder(files, person)).catch((error) => complain(`The folder was not added: ${error.message}`));
+}
+
+/** A folder says whose it is. A name that was in the form may be the last person's. */
+function stageFolder(files, person) {
+  if (tray.photos.size) return complain("That folder was not added: it may be another person's. Enrol or clear these photos first.");
+  const typed = name.value.trim();
+  stage(files);
+  name.value = suggested = person;
+  tray.proposeFor(person);
+  if (typed && typed !== person) say(note, `This folder is not taken for ${typed}'s. Check the name before you enrol.`, "warn");
+  if (!person) name.focus();
+}
+
+function stage(files) {
+  if (saving) return files.forEach((file) => skip(pathOf(file), "it came during learning; add it again"));
   say(note);
   skipped.replaceChildren();
-  files.forEach((file) => tray.add(file));
+  files.forEach((file) => (file.skipped ? skip(pathOf(file), file.skipped) : tray.add(file)));
 }
 
 function takeShot(frame, box) {
@@ -60,22 +72,12 @@ function showState() {
 }
 
 async function enrol(person) {
-  await tray.checked;
-  if (!tray.photos.size) throw new Error("add at least one photo of a face first");
-  let learned = 0;
-  // Single faces go first: they show the model whom to look for among several.
-  for (const lot of inLots([...tray.photos].sort((a, b) => !a.face - !b.face))) {
-    const result = await learn(person, lot).catch((error) => {
-      throw learned ? new Error(`what is left, after ${counted(learned, "photo")}: ${error.message}`) : error;
-    });
-    result.skipped.forEach(({ file, reason }) => skip(file, reason));
-    const undecided = ({ file, face }) => !face && result.skipped.some((each) => each.file === file.name);
-    lot.filter((photo) => !undecided(photo)).forEach((photo) => tray.remove(photo));
-    [person, learned] = [result.name, learned + result.learned];
-  }
+  const ready = await tray.readyFor(person);
+  if (!tray.photos.size) return complain("Add at least one photo of a face first.");
+  const photos = ready.map((photo) => ({ file: photo.file, face: photo.face, name: person, photo }));
+  if (photos.length && !(await learn(photos, { onLot: (lot) => lot.forEach(({ photo }) => tray.remove(photo)) }))) return;
   if (!tray.photos.size) name.value = "";
-  const outcome = learned ? `Learned ${counted(learned, "photo")} of ${person}.` : `Nothing new of ${person}.`;
-  return tray.photos.size ? `${outcome} Choose the face in what is left, or clear it.` : outcome;
+  else say(note, "These photos have several faces. Check or choose the face in each and enrol again, or clear them.", "warn");
 }
 
 byId("enrol").onsubmit = async (event) => {
@@ -84,10 +86,10 @@ byId("enrol").onsubmit = async (event) => {
   saving = true;
   booth.camera.stop();
   skipped.replaceChildren();
+  say(note);
   save.focus();
   showState();
-  const person = name.value.trim();
-  await change(note, "Learning…", "Not enrolled", () => enrol(person));
+  await enrol(name.value.trim());
   saving = false;
   showState();
 };
@@ -103,10 +105,15 @@ clear.onclick = async () => {
   name.focus();
 };
 
-name.oninput = () => say(note);
+name.oninput = () => {
+  say(note);
+  tray.proposeFor(name.value.trim());
+};
 addEventListener("beforeunload", (event) => tray.photos.size && event.preventDefault());
 onChoose(byId("choose-portraits"), byId("portraits"), take);
+onChoose(byId("choose-folder"), byId("portrait-folder"), take);
 onModelChange(() => {
+  tray.proposeFor(name.value.trim());
   imported = isImported();
   showState();
 });

@@ -1,18 +1,22 @@
-// Files that are chosen, dropped or pasted. Whether one is a photo is for the server to say.
+// Files that are chosen, dropped or pasted. Whether one is a photo, and whose, is for the server to say.
 
-const SYSTEM_FILE = /^(\..*|(eh)?thumbs\.db|desktop\.ini|icon\r|__macosx|@eadir)$/i;
-const isWanted = (file) => !SYSTEM_FILE.test(file.name);
+import { call } from "./api.js";
+import { inOrder, pathOf } from "./names.js";
+
+const HEAD_BYTES = 1024; // which tell a file's format, and whether eigenfaces drew it
+const HEADS_AT_ONCE = 200;
 
 /** Make `button` open the file dialog of `input`. */
 export function onChoose(button, input, take) {
   button.onclick = () => input.click();
-  input.onchange = () => {
-    take([...input.files].filter(isWanted));
+  input.onchange = async () => {
+    const files = [...input.files].map((file) => Object.assign(file, { path: file.webkitRelativePath || file.name }));
     input.value = ""; // so that the same file can be chosen again
+    take(input.multiple ? await sifted(files) : files);
   };
 }
 
-/** Take files from anywhere on the page. One from a dropped folder has that path as `folder`. */
+/** Take files from anywhere on the page. One from a folder has its `path`, from that folder's name on. */
 export function onDropOrPaste(take, onError) {
   const highlight = (on) => document.body.classList.toggle("dropping", on);
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
@@ -31,25 +35,50 @@ export function onDropOrPaste(take, onError) {
       const entry = item.webkitGetAsEntry();
       return entry?.isDirectory ? filesIn(entry) : item.getAsFile();
     });
-    Promise.all(found).then((files) => take(files.flat().filter(isWanted)), onError);
+    Promise.all(found).then((files) => sifted(files.flat())).then(take, onError);
   });
   addEventListener("paste", (event) => {
     if (event.clipboardData.files.length) take([...event.clipboardData.files]);
   });
 }
 
+/** The server's word on these files, less those that systems leave about: see /api/files. */
+export async function understand(files, parameters = {}) {
+  for (let start = 0; start < files.length; start += HEADS_AT_ONCE) {
+    await Promise.all(files.slice(start, start + HEADS_AT_ONCE).map(async (file) => (file.head ??= await headOf(file))));
+  }
+  const answer = await call("POST", "files", parameters, JSON.stringify(files.map((file) => ({ path: pathOf(file), head: file.head }))));
+  return { ...answer, files: answer.files.map(({ index, ...facts }) => ({ file: files[index], ...facts })) };
+}
+
+/** In order of their paths. One that is no photo has the reason as `skipped`. */
+async function sifted(files) {
+  try {
+    if (files.some(isInFolder)) files.sort((a, b) => inOrder(pathOf(a), pathOf(b)));
+    return (await understand(files)).files.map(({ file, skipped }) => Object.assign(file, { skipped }));
+  } catch {
+    return files; // each is refused in its turn, with the cause
+  }
+}
+
+export const isInFolder = (file) => pathOf(file).includes("/");
+
+async function headOf(file) {
+  return btoa(String.fromCharCode(...new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer())));
+}
+
 async function filesIn(folder) {
   const reader = folder.createReader();
-  const files = [];
+  let files = [];
   for (;;) {
     const entries = await new Promise((...outcomes) => reader.readEntries(...outcomes));
-    if (!entries.length) return files.sort((a, b) => `${a.folder}/${a.name}`.localeCompare(`${b.folder}/${b.name}`));
-    for (const entry of entries.filter(isWanted)) {
+    if (!entries.length) return files;
+    for (const entry of entries) {
       if (entry.isDirectory) {
-        files.push(...(await filesIn(entry)));
+        files = files.concat(await filesIn(entry));
       } else {
         const file = await new Promise((...outcomes) => entry.file(...outcomes));
-        files.push(Object.assign(file, { folder: folder.fullPath }));
+        files.push(Object.assign(file, { path: entry.fullPath.slice(1) }));
       }
     }
   }

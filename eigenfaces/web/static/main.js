@@ -2,6 +2,7 @@
 
 import { model, onModelChange, refresh } from "./api.js";
 import { byId, clearNotes, counted, make } from "./dom.js";
+import "./doubts.js";
 import * as enrol from "./enrol.js";
 import { onDropOrPaste } from "./files.js";
 import * as recognise from "./recognise.js";
@@ -38,6 +39,15 @@ onModelChange(() => {
   document.title = `${model.file} – Eigenfaces`;
 });
 onDropOrPaste((files) => view.take(files), (error) => view.complain(`The folder could not be read: ${error.message}`));
+
+/** A double click's second half would land on whatever the first put under the pointer. Face space loses nothing by it. */
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button") || event.target.closest("#space-view")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+addEventListener("click", ignoreSecondClick, { capture: true });
 addEventListener("hashchange", navigate);
 await refresh();
 navigate();

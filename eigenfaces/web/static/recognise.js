@@ -1,21 +1,26 @@
 // The first view: who is in these photos, or in front of the camera?
 
-import { showAnswers, titleOf } from "./answers.js";
+import { addPhotos, examine, examineAll, forgive, onAlbumChange, photos } from "./album.js";
+import { heldCards, showBoxes, showCards } from "./answers.js";
 import { call, model, onModelChange } from "./api.js";
 import { shapeFrame } from "./boxes.js";
 import { Camera } from "./camera.js";
 import { byId, make, say, setText, syncChildren } from "./dom.js";
 import { onChoose } from "./files.js";
+import { Grid } from "./grid.js";
+import { learn } from "./learn.js";
 import { track } from "./live.js";
+import { pathOf } from "./names.js";
+import { Visits } from "./visits.js";
 
-const LINGER_MS = 1500; // a card outlasts its face for as long as the tracker waits for it
-const [picture, video, note, rate] = ["picture", "live", "recognise-note", "frame-rate"].map(byId);
+const CARDS_EVERY_MS = 500; // figures that changed with every frame could not be read
+const [view, picture, video, note, rate] = ["recognise-view", "picture", "live", "recognise-note", "frame-rate"].map(byId);
 const camera = new Camera(video, byId("watch"), onCameraSwitch, complain);
+const grid = new Grid(show);
 
-const photos = []; // the latest first
 let lastTaken = [];
 let shown = null; // the photo on the stage
-let examining = false;
+let preview = null; // its picture, as a promise
 
 export const leave = () => camera.stop();
 
@@ -30,87 +35,68 @@ export function complain(text) {
 
 export function take(files) {
   if (!files.length) return complain("There are no photos in that.");
+  camera.stop();
   say(note);
-  lastTaken = files.map((file) => {
-    const tile = make("button", { className: "tile", title: file.name }, make("div"), make("bdi", {}, "…"));
-    const photo = { file, tile, id: crypto.randomUUID() };
-    tile.onclick = () => show(photo);
-    return photo;
-  });
-  photos.unshift(...lastTaken);
-  byId("history").prepend(...lastTaken.map((photo) => photo.tile));
-  byId("history").scrollLeft = 0;
-  show(lastTaken[0]);
-  examineAll();
-}
-
-const isCurrent = (photo) => photo.work && photo.revision === model?.revision;
-
-/** One at a time, and only while they can be seen. */
-async function examineAll() {
-  if (examining) return;
-  examining = true;
-  for (let photo; !byId("recognise-view").hidden && (photo = photos.find((each) => !isCurrent(each))); ) {
-    await examine(photo);
-  }
-  examining = false;
-}
-
-/** Identify a photo, unless that was done with the model as it is now. */
-function examine(photo) {
-  if (!isCurrent(photo)) {
-    Object.assign(photo, { revision: model?.revision, failed: false });
-    photo.work = Promise.resolve(photo.work).then(() => ask(photo)); // so that the older answer never comes last
-  }
-  return photo.work;
-}
-
-async function ask(photo) {
-  const { file, tile } = photo;
-  try {
-    photo.faces = await call("POST", "identify", { label: file.name }, file);
-    if (photo.faces[0].verdict !== "unreadable") photo.preview ??= await call("POST", "preview", {}, file);
-  } catch (error) {
-    photo.faces = [{ verdict: "unreadable", image: file.name, error: error.message }];
-    photo.failed = true;
-  }
-  const titles = photo.faces.map(titleOf).join(", ");
-  if (photo.preview) tile.firstChild.replaceWith(make("img", { src: photo.preview.picture, alt: "" }));
-  tile.className = `tile ${photo.faces[0].verdict}`;
-  tile.lastChild.textContent = photo.faces[0].verdict === "unreadable" ? file.name : titles;
-  tile.ariaLabel = `${file.name}: ${titles}`;
-  listUnread();
+  lastTaken = addPhotos(files);
+  grid.showAll();
+  show(lastTaken.find(({ file }) => !file.skipped) ?? lastTaken[0]);
 }
 
 /** A photo that is not on the stage still tells why it could not be read. */
 function listUnread() {
-  const unread = lastTaken.filter((photo) => photo !== shown && photo.faces?.[0].error);
-  syncChildren(byId("unread"), unread, () => make("li", {}, make("bdi"), make("span")), (line, { file, faces }) => {
-    setText(line.firstChild, file.name);
-    setText(line.lastChild, `: ${faces[0].error}`);
-  });
+  const unread = lastTaken.filter((photo) => photo !== shown && photo.faces?.[0].verdict === "unreadable");
+  syncChildren(byId("unread"), unread, () => make("li"), (line, { file, faces }) => setText(line, `${pathOf(file)}: ${faces[0].reason}`));
 }
 
 async function show(photo) {
   camera.stop();
+  if (photo !== shown || photo.failed) preview = null;
   select(photo);
-  if (photo.failed) photo.work = null; // the fault may have passed
+  forgive(photo);
   await examine(photo);
-  if (shown === photo && photo.preview) {
-    Object.assign(picture, { src: photo.preview.picture, alt: photo.file.name });
-    await picture.decode().catch(() => {}); // fails when another photo has taken its place
-  }
   if (shown !== photo) return;
-  stage(photo.preview && picture, photo.preview?.size);
-  const faces = photo.faces.map((face, index) => ({ ...face, file: photo.file, key: `${photo.id}/${index}` }));
-  showAnswers(faces, picture, photo.preview?.size);
+  const { size } = (photo.thumbnail && (await (preview ??= load(photo)))) || {};
+  if (shown !== photo) return;
+  stage(size && picture, size);
+  showFaces(photo.faces.map(withButtons), picture, size);
+}
+
+async function load(photo) {
+  try {
+    const answer = await call("POST", "preview", {}, photo.file);
+    if (shown !== photo) return null;
+    Object.assign(picture, { src: answer.picture, alt: pathOf(photo.file) });
+    await picture.decode();
+    return answer;
+  } catch (error) {
+    if (shown !== photo) return null; // another photo has taken its place
+    complain(`${pathOf(photo.file)}: ${error.message}`);
+    return (preview = null);
+  }
+}
+
+function withButtons(record) {
+  const { file, face, key, candidates } = record;
+  const teach = (name) => learn([{ file, face, name }], { move: true, subject: `${key} ${name}` });
+  return { ...record, offer: candidates?.[0]?.name, capture: () => teach };
+}
+
+function showFaces(faces, element, size) {
+  showCards(faces, element, size);
+  showBoxes(faces, element, size);
 }
 
 function select(next) {
-  if (shown) shown.tile.ariaCurrent = null;
-  if (next) next.tile.ariaCurrent = "true";
   shown = next;
+  grid.mark(next);
   listUnread();
+  arrange();
+}
+
+/** With several photos, the album takes the room and the stage moves aside. */
+function arrange() {
+  byId("album").hidden = photos.length < 2 || camera.running;
+  view.classList.toggle("browsing", !byId("album").hidden);
 }
 
 function stage(element, size) {
@@ -122,26 +108,33 @@ function stage(element, size) {
 }
 
 function onCameraSwitch() {
-  say(note);
   setText(rate, "");
-  showAnswers([]);
-  lastTaken = [];
-  select(null);
-  stage(camera.running && video, camera.size);
+  say(note);
+  clearStage();
   if (camera.running) watch();
 }
 
-/** Each visit keeps its card, and the cards keep the order in which the visits began. */
+function clearStage() {
+  showFaces([]);
+  lastTaken = [];
+  select(null);
+  stage(camera.running && video, camera.size);
+}
+
 function watch() {
-  const visits = new Map();
-  const countFrame = startCounting();
-  track(camera, (faces) => {
-    const now = performance.now();
-    for (const face of faces) visits.set(face.key, { ...face, seen: now });
-    for (const [key, { seen }] of visits) if (now - seen > LINGER_MS) visits.delete(key);
-    const present = [...visits.values()].map((face) => ({ ...face, away: face.seen < now }));
-    showAnswers(present.length ? present : [{ verdict: "no_face" }], video, camera.size);
-    countFrame(now);
+  const [visits, countFrame] = [new Visits(), startCounting()];
+  let drawn = { time: -Infinity };
+  track(camera, (inView) => {
+    const time = performance.now();
+    const present = visits.see(inView, time, heldCards());
+    const faces = present.length ? present : [{ verdict: "no_face", reason: "turn to the camera" }];
+    const words = JSON.stringify(faces.map(({ key, name, offer }) => [key, name, offer]));
+    if (words !== drawn.words || time - drawn.time >= CARDS_EVERY_MS) {
+      drawn = { words, time };
+      showCards(faces, video, camera.size);
+    }
+    showBoxes(faces, video, camera.size);
+    countFrame(time);
   });
 }
 
@@ -158,11 +151,9 @@ function startCounting() {
 }
 
 onChoose(byId("choose"), byId("queries"), take);
+onChoose(byId("choose-album"), byId("query-folder"), take);
+onAlbumChange(() => (photos.length || camera.running ? listUnread() : clearStage()));
 onModelChange(() => {
   byId("nobody").hidden = model.photos > 0;
-  for (const photo of photos) {
-    if (photo.failed) photo.work = null;
-    if (!isCurrent(photo)) photo.tile.classList.add("outdated");
-  }
-  if (!byId("recognise-view").hidden) enter();
+  if (!view.hidden) enter();
 });

@@ -1,15 +1,15 @@
-// The list of those who are enrolled, and of the photos that look mislabelled.
+// The list of those who are enrolled.
 
 import { call, model, onModelChange, showPhoto } from "./api.js";
-import { byId, counted, make, setText, syncChildren } from "./dom.js";
-import { movePhoto, removePerson, removePhoto } from "./mend.js";
-import { fileOf, inOrder, matching } from "./names.js";
+import { byId, counted, make, rescueFocus, setText, syncChildren } from "./dom.js";
+import { adviceFor } from "./learn.js";
+import { removePerson } from "./mend.js";
+import { inOrder, matching } from "./names.js";
 import { openPerson, updatePerson } from "./person.js";
 
 const MOST_PEOPLE = 120;
 const MOST_PHOTOS = 5;
-const MOST_SUSPECTS = 8;
-const [find, note, title] = ["find", "roster-note", "roster-title"].map(byId);
+const [find, title] = ["find", "roster-title"].map(byId);
 let people = null;
 let newcomer; // the name that was enrolled last, which is listed however long the list is
 
@@ -27,10 +27,12 @@ function remarkOn(found, listed) {
 }
 
 function makeCard({ name }) {
-  const words = make("div", {}, make("h3", {}, name), make("p", { className: "quiet" }));
+  const [heading, facts] = [make("h3"), make("p", { className: "quiet" })];
+  const advice = make("p", { className: "advice" }, "More photos will help.");
+  setText(heading, name);
   const open = make("button", { className: "plain open", ariaLabel: `Open ${name}` }, "Open");
   const remove = make("button", { className: "plain", ariaLabel: `Remove ${name}` }, "Remove");
-  return make("li", { className: "card" }, make("div", { className: "strip" }), make("div", { className: "row" }, words, open, remove));
+  return make("li", { className: "card" }, make("div", { className: "strip" }), heading, make("div", { className: "row" }, facts, open, remove), advice);
 }
 
 function fillCard(card, person) {
@@ -38,34 +40,14 @@ function fillCard(card, person) {
   const first = examples.slice(0, model.has_crops ? MOST_PHOTOS : 0);
   syncChildren(card.firstChild, first, makePhoto, (image, example) => showPhoto(image, name, example));
   setText(card.querySelector("p"), counted(examples.length, "photo"));
+  card.lastChild.hidden = !adviceFor(name);
   const [open, remove] = card.querySelectorAll("button");
   open.hidden = remove.hidden = !model.has_crops;
   open.onclick = () => openPerson(person);
-  remove.onclick = async () => (await removePerson(person, note)) && title.focus(); // the button has gone
+  remove.onclick = () => removePerson(person).then(() => rescueFocus(title));
 }
 
 const makePhoto = () => make("img", { loading: "lazy", alt: "" });
-
-function drawSuspects() {
-  const lines = model.suspects.slice(0, MOST_SUSPECTS).map(makeSuspect);
-  const rest = model.suspects.length - lines.length;
-  if (rest) lines.push(make("li", {}, `And ${rest} more, which follow when these are settled.`));
-  byId("suspects").replaceChildren(...lines);
-}
-
-function makeSuspect({ name, example, looks_like, same_photo }) {
-  const bdi = (text) => make("bdi", {}, text);
-  const doubt = looks_like === null
-    ? [" is unlike their other photos"]
-    : [same_photo ? " is also filed under " : " looks more like ", bdi(looks_like)];
-  const photo = makePhoto();
-  showPhoto(photo, name, example);
-  const move = make("button", { hidden: looks_like === null || same_photo }, "Move to ", bdi(looks_like));
-  move.onclick = async () => (await movePhoto(name, example, looks_like, note)) && title.focus();
-  const remove = make("button", { ariaLabel: `Remove ${fileOf(example)} from ${name}` }, "Remove photo");
-  remove.onclick = async () => (await removePhoto(name, example, note)) && title.focus();
-  return make("li", {}, photo, make("p", {}, bdi(fileOf(example)), " of ", bdi(name), ...doubt, "."), move, remove);
-}
 
 find.oninput = draw;
 onModelChange(async () => {
@@ -76,7 +58,6 @@ onModelChange(async () => {
   people = latest.sort((a, b) => inOrder(a.name, b.name));
   setText(title, people.length ? counted(people.length, "person", "people") : "Nobody is enrolled yet");
   find.hidden = !people.length;
-  drawSuspects();
   draw();
   updatePerson(people);
 });

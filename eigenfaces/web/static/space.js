@@ -21,7 +21,7 @@ let pending = null; // the latest choice, until it is shown or refused
 export const leave = stopPlaying;
 
 export function complain(text) {
-  say(panels.hidden ? note : rebuildNote, text, "bad");
+  say(rebuildNote, text, "bad");
 }
 
 export async function enter() {
@@ -44,9 +44,11 @@ export async function enter() {
   }
 }
 
-export function take([file]) {
-  if (file) choose({ file });
-  else complain("There are no photos in that.");
+export function take(files) {
+  const file = files.find((each) => !each.skipped) ?? files[0];
+  if (!file) return complain("There are no photos in that.");
+  if (model?.photos === 0 || space?.eigenfaces.length === 0) return complain(`${file.name} cannot be rebuilt until there are eigenfaces.`);
+  choose({ file });
 }
 
 function draw(answer) {
@@ -96,9 +98,10 @@ async function choose(choice) {
   try {
     const pixels = await within.read(choice.file ? await cropOf(choice.file) : photoUrl(choice.name, choice.example));
     if (pending !== attempt) return;
-    [subject, pending] = [choice, null];
     if (choice.file) map.pick(-1);
     byId("uncropped").hidden = !choice.file || model.detect;
+    if (choice.file && choice.file !== subject?.file) byId("rebuild").scrollIntoView({ block: "nearest" });
+    [subject, pending] = [choice, null];
     say(rebuildNote);
     rebuild(within, pixels, caption);
   } catch (error) {

@@ -49,6 +49,31 @@ def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 
 
+def latest_change(page):
+    return page.locator("#change-list > li").first
+
+
+def outcome(page):
+    """What the panel says of the latest change."""
+    return latest_change(page).locator("p")
+
+
+def confirm(page, action):
+    button(page.locator("#confirm"), action).click()
+
+
+def give_name(page, name):
+    page.get_by_label("This is", exact=True).fill(name)
+    page.keyboard.press("Enter")
+
+
+def write_files(folder, files):
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+    return folder
+
+
 def hold(page, url):
     """Keep such requests from the server until the function that is returned lets them go."""
     held = []
@@ -64,9 +89,9 @@ def hold(page, url):
     return release
 
 
-def film(camera_file, frames):
-    """Make the browser's camera show these grey pictures of 640×480, five a second, in a loop."""
+def film(camera_file, frames, rate=5):
+    """Make the browser's camera show these grey pictures of 640×480 in a loop."""
     with camera_file.open("wb") as video:
-        video.write(b"YUV4MPEG2 W640 H480 F5:1 Ip A1:1 C420jpeg\n")
+        video.write(b"YUV4MPEG2 W640 H480 F%d:1 Ip A1:1 C420jpeg\n" % rate)
         for frame in frames:
             video.write(b"FRAME\n" + frame.tobytes() + b"\x80" * (640 * 240))

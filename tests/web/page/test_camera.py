@@ -1,5 +1,7 @@
 """The camera, live and in enrolment."""
 
+from itertools import cycle, repeat
+
 import numpy as np
 import pytest
 
@@ -9,7 +11,9 @@ from tests.web.page.browsing import (
     centre_of,
     expect,
     film,
+    give_name,
     go_to,
+    outcome,
     visit,
 )
 
@@ -37,7 +41,7 @@ def test_a_new_user_enrols_from_the_camera_and_is_recognised_live(
         page.evaluate("setTimeout(() => location.reload())")
     assert question.value.type == "beforeunload"
     page.get_by_role("button", name="Enrol with 5 photos").click()
-    expect(page.locator("#enrol-note")).to_contain_text("Learned")
+    expect(outcome(page)).to_contain_text("Learned")
     assert eigenfaces.load(tmp_path / "new.model").people == ("ada",)
 
     go_to(page, "Recognise")
@@ -49,16 +53,6 @@ def test_a_new_user_enrols_from_the_camera_and_is_recognised_live(
     go_to(page, "People")
     expect(page.locator("#watch")).to_have_text("Start camera")
     assert track.evaluate("(track) => track.readyState") == "ended"
-
-
-def test_a_refused_camera_is_explained(page, client):
-    page.add_init_script(
-        "navigator.mediaDevices.getUserMedia = async () => {"
-        " throw new DOMException('', 'NotAllowedError') }"
-    )
-    visit(page, client)
-    page.locator("#watch").click()
-    expect(page.locator("#recognise-note")).to_contain_text("may not use the camera")
 
 
 def test_enrolment_keeps_to_one_person_and_waits_while_they_are_away(
@@ -84,7 +78,7 @@ def test_enrolment_keeps_to_one_person_and_waits_while_they_are_away(
     page.unroute_all(behavior="wait")
     page.locator("#name").fill("far")
     button(page, "Enrol with 5 photos").click()
-    expect(page.locator("#enrol-note")).to_contain_text("Learned")
+    expect(outcome(page)).to_contain_text("Learned")
     model = eigenfaces.load(tmp_path / "new.model")
     own, other = (model.crops(scene(face))[0].pixels.ravel() for face in (far, near))
     for crop in model.gallery.crops:
@@ -106,7 +100,78 @@ def test_live_cards_stay_in_place_whoever_is_nearer(page, serve, household, scen
         page.wait_for_timeout(200)
         assert titles.all_inner_texts() == order
 
-    button(page.locator(".answer").nth(order.index("Unknown")), "Someone else…").click()
-    page.get_by_label("This is", exact=True).fill("nina")
-    page.keyboard.press("Enter")
+    page.locator(".answer").nth(order.index("Unknown")).locator("button").last.click()
+    give_name(page, "nina")
     expect(titles).to_have_text([title.replace("Unknown", "nina") for title in order])
+
+
+def after_frames(page, count):
+    seen = int(page.locator("#frame-rate").get_attribute("data-frames"))
+    while int(page.locator("#frame-rate").get_attribute("data-frames")) < seen + count:
+        page.wait_for_timeout(20)
+
+
+def test_a_live_card_teaches_several_frames_and_a_correction_moves_them(
+    page, serve, household, scene, camera_file
+):
+    film(camera_file, swaying(scene, ("s9/1.pgm", 160, 80, 2.5)))
+    visit(page, serve(household))
+    page.locator("#watch").click()
+    expect(page.locator(".box")).to_be_visible()
+    for _ in range(5):
+        page.wait_for_timeout(500)
+        after_frames(page, 2)
+    page.locator(".answer button").last.click()
+    give_name(page, "Nian")
+    expect(outcome(page)).to_contain_text("Learned")
+    learned = len(eigenfaces.load(household).photos("Nian"))
+    assert learned + page.locator("#change-list").get_by_text("the same photo").count() == 3
+    page.locator(".answer button").last.click()
+    give_name(page, "Nina")
+    expect(outcome(page)).to_contain_text("from Nian to Nina")
+    assert eigenfaces.load(household).info()["people"] == {
+        "Nina": learned,
+        "s1": 5,
+        "s2": 5,
+        "s3": 5,
+    }
+
+
+def test_the_offered_name_holds_still_and_a_failure_outlasts_the_card(
+    page, client, scene, camera_file
+):
+    nearest = {"names": repeat("ada")}
+
+    def answer(route):
+        name = next(nearest["names"])
+        face = {"verdict": "unknown", "box": [200, 100, 200, 200], "visit": 1, "reason": "far"}
+        candidates = [{"name": name, "distance": 2, "example": f"{name}/image 1"}]
+        route.fulfill(json=[face | {"threshold": 1, "candidates": candidates}] * bool(name))
+
+    film(camera_file, [scene()], rate=30)
+    page.route("**/api/track*", answer)
+    visit(page, client)
+    page.locator("#watch").click()
+    offer = page.locator(".answer button").first
+    expect(offer).to_have_text("This is ada")
+    nearest["names"] = cycle(["bo", "cy", "ada"])
+    for _ in range(6):
+        after_frames(page, 1)
+        assert offer.inner_text() == "This is ada"
+
+    offer.hover()
+    nearest["names"] = repeat("bo")
+    after_frames(page, 3 * int(page.locator("#frame-rate").get_attribute("data-frames")))
+    assert offer.inner_text() == "This is ada"
+    page.mouse.move(0, 0)
+    expect(offer).to_have_text("This is bo")
+
+    offer.hover()
+    nearest["names"] = repeat(None)
+    page.wait_for_timeout(2000)  # longer than a card lingers
+    page.route("**/api/crops*", lambda route: route.fulfill(json=[{"box": None}]))
+    offer.click()
+    page.mouse.move(0, 0)
+    expect(page.locator(".answer h2")).to_have_text("No face found")
+    expect(outcome(page)).to_contain_text("Not learned as bo: the face was not clear enough")
+    page.unroute_all(behavior="ignoreErrors")

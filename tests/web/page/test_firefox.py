@@ -59,11 +59,16 @@ def test_enrol_recognise_mend_and_explore(firefox, serve, orl, tmp_path):
         find("#portraits").send_keys("\n".join(str(orl / folder / f"{n}.pgm") for n in (1, 2, 3)))
         wait_for("#save", "3 photos")
         find("#save").click()
-        wait_for("#enrol-note", f"Learned 3 photos of {name}.")
+        wait_for("#changes", f"Learned 3 photos of {name}.")
     find("[aria-label='Open bo']").click()
     find("[aria-label='Remove 3.pgm']").click()
     find("#confirm-action").click()
     wait_for("#person-name", "bo · 2 photos")
+    for done, photos in ("Removed", 3), ("Undone", 2):  # undo, and redo
+        wait_for("#change-list p", done)
+        find("#change-list button").click()
+        wait_for("#person-name", f"bo · {photos} photos")
+    wait_for("#change-list p", "Removed")
 
     firefox.refresh()
     wait_for("#summary", "2 people")
@@ -71,9 +76,13 @@ def test_enrol_recognise_mend_and_explore(firefox, serve, orl, tmp_path):
     find("#queries").send_keys(str(orl / "s2/3.pgm"))
     wait_for(".answer footer", "This is bo")
     find(".answer footer button").click()
-    wait_for(".answer .note", "Learned this face as bo.")
+    wait_for("#changes", "Learned 1 photo of bo.")
     wait_for(".box", "bo")
     assert eigenfaces.load(tmp_path / "new.model").info()["people"] == {"ada": 3, "bo": 3}
+    find("#queries").send_keys(str(orl / "s1/1.pgm"))
+    wait_for("#filters", "ada1bo1")
+    find("#filters input").click()
+    wait_for("#album-title", "1 of 2 photos")
     find("#watch").click()  # Firefox's stand-in camera shows plain colours
     wait_for("#frame-rate", "frames a second")
     wait_for(".answer h2", "No face found")

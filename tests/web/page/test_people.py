@@ -1,17 +1,18 @@
-"""Enrolling people, and mending the gallery."""
+"""Enrolling one person."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
 import eigenfaces
-from eigenfaces.records import Suspect
+from eigenfaces.web.encoding import png_url
 from tests.web.page.browsing import (
     button,
     drop,
     expect,
     hold,
+    latest_change,
+    outcome,
     tab_to,
     upload,
     visit,
@@ -34,7 +35,7 @@ def test_enrolling_and_removing_by_keyboard_with_a_name_that_stays_text(
     expect(page.locator("#staged li")).to_have_count(1)
     tab_to(page, page.locator("#save"))
     page.keyboard.press("Enter")
-    expect(page.locator("#enrol-note")).to_have_text(f"Learned 1 photo of {name}.")
+    expect(outcome(page)).to_contain_text(f"Learned 1 photo of {name}.")
 
     tab_to(page, page.get_by_role("button", name=f"Remove {name}"))
     for key in "Enter", "Escape", "Enter", "Enter", "Enter":  # Escape and Cancel remove nobody
@@ -49,56 +50,23 @@ def test_enrolling_and_removing_by_keyboard_with_a_name_that_stays_text(
     assert name not in eigenfaces.load(team).people
 
 
-def test_a_dropped_folder_is_one_person(page, serve, team, picture, tmp_path):
-    files = {f"dee/{number}.bmp": picture("dee", number, "bmp") for number in range(4)}
-    files |= {"dee/Thumbs.db": b"x", "dee/notes.txt": b"x", "eve/1.png": picture("eve")}
-    for name, content in files.items():
-        (tmp_path / "new" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "new" / name).write_bytes(content)
-    visit(page, serve(team, max_upload_bytes=8000), "people")  # too small for all at once
-    drop(page, tmp_path / "new")
-    expect(page.locator("#enrol-note")).to_contain_text("several people")
-    drop(page, tmp_path / "new/dee")
-    expect(page.locator("#skipped li")).to_contain_text(["notes.txt: not an image"])
-    expect(page.locator("#skipped li")).to_have_count(1)
-    page.get_by_role("button", name="Leave out 0.bmp").click()
-    page.get_by_role("button", name="Enrol with 3 photos").click()
-    expect(page.locator("#enrol-note")).to_have_text("Learned 3 photos of dee.")
-
-
-def test_a_second_folder_never_joins_the_first_or_takes_its_name(page, client, picture, tmp_path):
-    for name in "dee", "eve":
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "1.png").write_bytes(picture(name))
-    visit(page, client, "people")
-    drop(page, tmp_path / "dee")
-    expect(page.locator("#staged img")).to_have_count(1)
-    drop(page, tmp_path / "eve")
-    expect(page.locator("#enrol-note")).to_contain_text("was not added")
-    expect(page.locator("#staged li")).to_have_count(1)
-    button(page, "Clear").click()
-    drop(page, tmp_path / "eve")
-    expect(page.locator("#name")).to_have_value("eve")
-
-
 def test_the_form_takes_no_edits_while_it_learns(page, client, picture):
     visit(page, client, "people")
     page.locator("#find").fill("ada")
     page.locator("#name").fill("dee")
     upload(page, "#portraits", {"1.png": picture("dee")})
-    release = hold(page, re.compile("/api/people"))
-    page.locator("#save").click()
+    release = hold(page, re.compile("/api/photos"))
+    button(page, "Enrol with 1 photo").click()
     for control in page.locator("#name"), button(page, "Leave out 1.png"), page.locator("#pose"):
         expect(control).to_be_disabled()
     upload(page, "#portraits", {"late.png": picture("eve")})
     expect(page.locator("#skipped")).to_contain_text("late.png: it came during learning")
     release()
-    expect(page.locator("#enrol-note")).to_have_text("Learned 1 photo of dee.")
+    expect(outcome(page)).to_have_text(
+        "Learned 1 photo of dee. dee has only 1 photo; more will help."
+    )
     expect(page.locator("#roster h3")).to_have_text(["ada", "bo", "cy", "dee"])  # not the search's
     expect(page.locator("#roster img").last).not_to_have_js_property("naturalWidth", 0)
-
-    client.delete("/api/people?name=dee")
-    expect(page.locator("#enrol-note")).to_be_empty()
 
 
 def test_a_face_among_equals_is_chosen_by_a_click(page, serve, household, scene, orl, tmp_path):
@@ -113,57 +81,55 @@ def test_a_face_among_equals_is_chosen_by_a_click(page, serve, household, scene,
     max(page.locator("#which .box").all(), key=lambda box: box.bounding_box()["x"]).click()
     expect(page.locator("#staged img")).to_be_visible()
     page.locator("#save").click()
-    expect(page.locator("#enrol-note")).to_have_text("Learned 1 photo of nina.")
+    expect(outcome(page)).to_contain_text("Learned 1 photo of nina.")
     assert eigenfaces.load(household).identify(orl / "s9/1.pgm")[0].name == "nina"
 
 
-def test_a_person_opens_to_lose_a_photo_be_renamed_and_be_merged(page, client, team, picture):
-    files = {f"IMG_{n}.jpg": picture("dee", n) for n in (10, 9, 8, 7, 6, 5, 4)}
-    with eigenfaces.editing(team) as model:
-        model.add(list(files.values()), name="dee", file_names=list(files))
+@pytest.fixture
+def crop_of(page, serve, household, scene, tmp_path):
+    """Stage a photo of s2 beside s3, and give each one's crop."""
+    scene(("s2/1.pgm", 40, 100, 2.4), ("s3/1.pgm", 360, 100, 2.4)).save(tmp_path / "two.png")
+    client = serve(household)
     visit(page, client, "people")
-    button(page, "Open dee").click()
-    expect(page.locator("#person-photos bdi")).to_have_text(list(files)[::-1])
-    button(page, "Remove IMG_9.jpg").click()
-    button(page.locator("#confirm"), "Remove").click()
-    expect(page.locator("#person-name")).to_have_text("dee · 6 photos")
-    assert "dee/IMG_9.jpg" not in eigenfaces.load(team).gallery.examples
-
-    def rename(name):
-        page.get_by_label("New name").fill(name)
-        page.keyboard.press("Enter")
-
-    rename("Dora")
-    expect(page.locator("#person-note")).to_have_text("dee is now Dora.")
-    rename("BO")
-    button(page.locator("#confirm"), "Cancel").click()
-    expect(page.locator("#person-note")).to_be_empty()
-    assert eigenfaces.load(team).people == ("Dora", "ada", "bo", "cy")
-    rename("BO")
-    button(page.locator("#confirm"), "Merge").click()
-    expect(page.locator("#person-name")).to_have_text("bo · 10 photos")
-    expect(page.locator("#roster h3")).to_have_text(["ada", "bo", "cy"])
+    drop(page, tmp_path / "two.png")
+    crops = client.post("/api/crops", content=(tmp_path / "two.png").read_bytes()).json()
+    left, right = sorted(crops, key=lambda crop: crop["box"][0])
+    return {"s2": left["picture"], "s3": right["picture"]}
 
 
-@pytest.mark.parametrize(
-    ("looks_like", "same_photo", "doubt", "remedy", "photos_of_bo"),
-    [
-        ("bo", False, "looks more like bo", "Move to bo", 5),
-        ("bo", True, "is also filed under bo", "Remove photo", 4),
-        (None, False, "is unlike their other photos", "Remove photo", 4),
-    ],
-)
-def test_a_warning_has_a_button_that_settles_it(
-    page, client, team, looks_like, same_photo, doubt, remedy, photos_of_bo
-):
-    with eigenfaces.editing(team) as model:
-        suspect = Suspect("ada", "ada/image 1", looks_like, same_photo)
-        model.state = replace(model.state, suspects=[suspect])
+def test_a_group_photo_shows_the_face_that_it_teaches(page, crop_of, household):
+    for name, crop in crop_of.items():
+        page.locator("#name").fill(name)
+        expect(page.locator("#staged img")).to_have_attribute("src", crop)
+    page.locator("#save").click()
+    expect(outcome(page)).to_have_text("Learned 1 photo of s3.")
+    gallery = eigenfaces.load(household).gallery
+    assert png_url(gallery.crops[gallery.index_of("s3", "s3/two.png")]) == crop_of["s3"]
+
+
+def test_a_face_that_was_not_on_show_is_not_learned(page, crop_of, household):
+    page.locator("#name").fill("s3")
+    expect(page.locator("#staged img")).to_have_attribute("src", crop_of["s3"])
+    before, release = household.read_bytes(), hold(page, "**/api/choice*")
+    page.locator("#name").fill("s2")
+    page.keyboard.press("Enter")
+    release()
+    expect(page.locator("#enrol-note")).to_contain_text("Check or choose the face")
+    expect(page.locator("#staged img")).to_have_attribute("src", crop_of["s2"])
+    assert household.read_bytes() == before
+
+
+def test_a_face_that_looks_like_someone_else_is_remarked_on(page, serve, household, orl):
+    visit(page, serve(household), "people")
+    page.locator("#name").fill("nina")
+    drop(page, orl / "s2/1.pgm")
+    button(page, "Enrol with 1 photo").click()
+    expect(latest_change(page)).to_contain_text("1.pgm was learned as nina, but looks like s2.")
+
+
+def test_a_double_click_leaves_out_one_photo(page, client, picture):
     visit(page, client, "people")
-    expect(page.locator("#suspects p")).to_have_text(f"image 1 of ada {doubt}.")
-    page.locator("#suspects").get_by_text(remedy).click()
-    if remedy == "Remove photo":
-        button(page.locator("#confirm"), "Remove").click()
-    expect(page.locator("#roster-note.good")).to_be_visible()
-    expect(page.locator("#suspects")).not_to_contain_text("image 1 of ada")
-    assert eigenfaces.load(team).info()["people"] == {"ada": 3, "bo": photos_of_bo, "cy": 4}
+    upload(page, "#portraits", {f"{n}.png": picture("dee", n) for n in range(3)})
+    expect(page.locator("#staged img")).to_have_count(3)
+    button(page, "Leave out 0.png").dblclick()
+    expect(page.locator("#staged bdi")).to_have_text(["1.png", "2.png"])

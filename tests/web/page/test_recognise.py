@@ -5,11 +5,14 @@ from itertools import combinations
 import pytest
 
 import eigenfaces
+from eigenfaces.recognition.wording import explain
 from tests.web.page.browsing import (
     button,
     centre_of,
     drop,
     expect,
+    give_name,
+    outcome,
     upload,
     visit,
 )
@@ -38,9 +41,9 @@ def test_each_dropped_face_has_a_box_and_its_distance_against_the_threshold(
 def test_bad_uploads_are_named_and_the_rest_is_done(page, serve, team, picture):
     visit(page, serve(team, max_upload_bytes=2**20))
     files = {".DS_Store": b"x", "cut.jpg": picture("bo", format="jpeg")[:-300]}
-    files |= {"<i>notes": b"hello", "huge.tif": bytes(2**20 + 1), "bo": picture("bo", 9)}
+    files |= {"<i>notes": b"hello", "huge.tif": b"II*\0" + bytes(2**20), "bo": picture("bo", 9)}
     upload(page, "#queries", files)
-    expect(page.locator("#history .tile")).to_have_text(["cut.jpg", "<i>notes", "huge.tif", "bo"])
+    expect(page.locator("#history small")).to_have_text(["cut.jpg", "<i>notes", "huge.tif", "bo"])
     expect(page.locator(".answer")).to_contain_text("cut.jpg: cut short")
     expect(page.locator("#unread li")).to_contain_text(["<i>notes: not an image", "limit of 1 MiB"])
     page.get_by_role("button", name="bo: bo").click()
@@ -50,12 +53,12 @@ def test_bad_uploads_are_named_and_the_rest_is_done(page, serve, team, picture):
 def test_a_change_made_elsewhere_renames_every_photo(page, client, team, picture):
     visit(page, client)
     upload(page, "#queries", {"1.png": picture("dee"), "2.png": picture("bo"), "3": picture("cy")})
-    expect(page.locator("#history .tile")).to_have_text(["Unknown", "bo", "cy"])
+    expect(page.locator("#history bdi")).to_have_text(["Unknown", "bo", "cy"])
     with eigenfaces.editing(team) as model:
         model.add(picture("dee"), name="dee")
         model.rename("cy", "cyril")
     expect(page.locator(".box")).to_have_text("dee")
-    expect(page.locator("#history .tile")).to_have_text(["dee", "bo", "cyril"])
+    expect(page.locator("#history bdi")).to_have_text(["dee", "bo", "cyril"])
     expect(page.locator("#summary")).to_contain_text("4 people")
 
 
@@ -65,22 +68,47 @@ def test_a_card_teaches_its_own_face(page, serve, household, scene, orl, tmp_pat
     drop(page, tmp_path / "two.png")
     first, second = page.locator(".answer").first, page.locator(".answer").nth(1)
     button(second, "Someone else…").click()
-    page.get_by_label("This is", exact=True).fill("nina")
-    page.keyboard.press("Enter")
-    expect(second.locator(".note")).to_have_text("Learned this face as nina.")
+    give_name(page, "nina")
+    expect(outcome(page)).to_contain_text("Learned 1 photo of nina.")
     button(first, "This is s2").click()
-    expect(first.locator(".note")).to_have_text("Learned this face as s2.")
-    expect(second.locator(".note")).to_be_empty()
+    expect(outcome(page)).to_have_text("Learned 1 photo of s2.")
     expect(page.locator(".box")).to_have_text(["s2", "nina"])
     model = eigenfaces.load(household)
     assert model.identify(orl / "s9/1.pgm")[0].name == "nina"
     assert "s2/two.png" in model.gallery.examples
 
 
+def test_a_correction_moves_the_face_even_after_a_reload(page, serve, orl, tmp_path):
+    path, client = tmp_path / "new.model", serve(tmp_path / "new.model")
+    visit(page, client)
+    drop(page, orl / "s9/1.pgm")
+    button(page, "This is…").click()
+    give_name(page, "Nian")
+    expect(page.locator(".box")).to_have_text("Nian")
+    for old, new in ("Nian", "Nena"), ("Nena", "Nina"):
+        button(page, "Someone else…").click()
+        give_name(page, new)
+        expect(outcome(page)).to_contain_text(f"Moved 1 photo from {old} to {new}.")
+        expect(page.locator(".box")).to_have_text(new)
+        assert eigenfaces.load(path).info()["people"] == {new: 1}
+        page.reload()
+        expect(page.locator("#summary")).to_contain_text("1 person")
+        drop(page, orl / "s9/1.pgm")
+
+
+def test_an_unknown_face_has_the_commands_reason_and_a_hint(page, client, team, picture):
+    [face] = eigenfaces.load(team).identify(picture("dee"))
+    visit(page, client)
+    upload(page, "#queries", {"1.png": picture("dee")})
+    expect(page.locator(".answer header p")).to_have_text(explain(face), ignore_case=True)
+    advice = f"{face.candidates[0].name} has only 4 photos; more will help."
+    expect(page.locator(".answer .advice")).to_have_text(advice)
+
+
 @pytest.mark.parametrize("width", [1280, 360])
 def test_a_crowd_has_labels_apart_and_boxes_linked_to_cards(page, client, picture, width):
     boxes = [[2 + 6 * column, 6 + 9 * row, 5, 5] for row in range(4) for column in range(6)]
-    record = {"verdict": "match", "distance": 1, "threshold": 2, "candidates": []}
+    record = {"verdict": "match", "distance": 1, "threshold": 2, "candidates": [], "reason": ""}
     crowd = [record | {"name": f"A long name {n}", "box": box} for n, box in enumerate(boxes)]
     page.route("**/api/identify*", lambda route: route.fulfill(json=crowd))
     page.set_viewport_size({"width": width, "height": 720})

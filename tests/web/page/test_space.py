@@ -44,6 +44,7 @@ def test_face_space_shows_what_the_library_computes(page, client, team, picture)
     upload(page, "#subject", {"dee.png": picture("dee")})
     expect(page.locator("#original-name")).to_have_text("dee.png")
     expect(page.locator("#uncropped")).to_contain_text("takes the whole picture")
+    expect(page.locator("#uncropped")).to_be_in_viewport(ratio=0.99)
 
 
 def test_face_space_of_no_photos_one_and_two(page, client, team, picture):
@@ -56,13 +57,18 @@ def test_face_space_of_no_photos_one_and_two(page, client, team, picture):
             model.add(picture("ada", count), name="ada")
         expect(page.locator("#eigenfaces figure:visible")).to_have_count(count)
         expect(page.locator("#map")).to_be_visible(visible=count == 2)
+        if count == 1:
+            upload(page, "#subject", {"mine.png": picture("eve")})
+            expect(page.get_by_text("mine.png cannot be rebuilt")).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_name_is_found_on_the_map_which_zooms_and_moves(page, client, team, picture):
+    names = ["b", "Zoë", "Jose", "José", "Renee", "Renée Li"]
     with eigenfaces.editing(team) as model:
-        model.add([picture("b"), picture("Zoë")], ["b", "Zoë"])
+        model.add([picture(name) for name in names], names)
     visit(page, client, "space")
-    for typed, found in ("b", "b"), ("zoe", "Zoë"), ("C", "cy"):
+    searches = {"b": "b", "zoe": "Zoë", "C": "cy", "josé": "José", "jose": "Jose"}
+    for typed, found in (searches | {"René": "Renée Li"}).items():
         page.locator("#map-find").fill(typed)
         expect(page.locator("#original-name")).to_have_text(found)
         expect(page.locator("#map-name")).to_contain_text(f"{found} ·")
@@ -108,6 +114,7 @@ def test_failed_requests_are_tried_again_and_errors_are_in_sight(page, client):
     visit(page, client, "space")
     expect(page.locator("#original-name")).to_have_text("ada")
     expect(page.locator(".note.bad")).to_have_count(0)
+    page.locator("#choose-subject").scroll_into_view_if_needed()
     upload(page, "#subject", {"notes.txt": b"x"})
     expect(page.locator(".note.bad")).to_contain_text("notes.txt: not an image")
     expect(page.locator(".note.bad")).to_be_in_viewport(ratio=0.99)
