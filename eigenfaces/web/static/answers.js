@@ -1,10 +1,10 @@
 // Draws the records of one image: a box on each face, and a card that shows why and can correct it.
 
-import { isImported, model, showPhoto } from "./api.js";
+import { isImported, model, photosOf, showPhoto } from "./api.js";
 import { drawBoxes } from "./boxes.js";
 import { askName } from "./dialogs.js";
 import { byId, capitalised, make, percent, setText, syncChildren } from "./dom.js";
-import { adviceFor } from "./learn.js";
+import { hasFewPhotos } from "./learn.js";
 import { pathOf } from "./names.js";
 import { drawFromFrame, drawPortrait } from "./portraits.js";
 
@@ -76,7 +76,8 @@ function offerNames(card, { box, offer, verdict, visit, capture }) {
   setText(same, `This is ${offer}`);
   setText(other, offer ? "Someone else…" : "This is…");
   // On a live card it stays whatever the verdict, or the cards below would jump.
-  setText(card.querySelector(".advice"), box && (visit || verdict === "unknown") ? adviceFor(offer) : "");
+  const needsAdvice = box && (visit || verdict === "unknown") && hasFewPhotos(offer);
+  setText(card.querySelector(".advice"), needsAdvice ? `If this is ${offer}, more photos will help: the model has only ${photosOf(offer)}.` : "");
   same.onclick = () => capture()(offer);
   other.onclick = async () => {
     const teach = capture();

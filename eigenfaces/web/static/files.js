@@ -5,6 +5,7 @@ import { inOrder, pathOf } from "./names.js";
 
 const HEAD_BYTES = 1024; // which tell a file's format, and whether eigenfaces drew it
 const HEADS_AT_ONCE = 200;
+const UNREADABLE = "the browser may not read it, or it has been moved";
 
 /** Make `button` open the file dialog of `input`. */
 export function onChoose(button, input, take) {
@@ -47,8 +48,9 @@ export async function understand(files, parameters = {}) {
   for (let start = 0; start < files.length; start += HEADS_AT_ONCE) {
     await Promise.all(files.slice(start, start + HEADS_AT_ONCE).map(async (file) => (file.head ??= await headOf(file))));
   }
-  const answer = await call("POST", "files", parameters, JSON.stringify(files.map((file) => ({ path: pathOf(file), head: file.head }))));
-  return { ...answer, files: answer.files.map(({ index, ...facts }) => ({ file: files[index], ...facts })) };
+  const answer = await call("POST", "files", parameters, JSON.stringify(files.map((file) => ({ path: pathOf(file), head: file.head ?? "" }))));
+  const withFile = ({ index, name, skipped }) => ({ file: files[index], name, skipped: files[index].head === null ? UNREADABLE : skipped });
+  return { ...answer, files: answer.files.map(withFile) };
 }
 
 /** In order of their paths. One that is no photo has the reason as `skipped`. */
@@ -64,7 +66,8 @@ async function sifted(files) {
 export const isInFolder = (file) => pathOf(file).includes("/");
 
 async function headOf(file) {
-  return btoa(String.fromCharCode(...new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer())));
+  const bytes = await file.slice(0, HEAD_BYTES).arrayBuffer().catch(() => null);
+  return bytes && btoa(String.fromCharCode(...new Uint8Array(bytes)));
 }
 
 async function filesIn(folder) {

@@ -36,11 +36,7 @@ export function learn(photos, { move = false, subject = photos, onLot = () => {}
   });
 }
 
-/** Advice for a person who has few photos, or "". */
-export function adviceFor(name) {
-  const count = photosOf(name);
-  return count && count < ENOUGH_PHOTOS && model.has_crops ? `${name} has only ${counted(count, "photo")}; more will help.` : "";
-}
+export const hasFewPhotos = (name) => model.has_crops && photosOf(name) > 0 && photosOf(name) < ENOUGH_PHOTOS;
 
 function peopleIn(photos, key = "name") {
   const names = new Set(photos.map((photo) => photo[key]));
@@ -50,13 +46,14 @@ function peopleIn(photos, key = "name") {
 function summaryOf(outcomes) {
   const moved = outcomes.filter((each) => each.moved_from);
   const learned = outcomes.filter((each) => !each.moved_from && !each.skipped);
-  const few = [...new Set(outcomes.map(({ name }) => name))].filter(adviceFor);
+  const few = [...new Set(outcomes.map(({ name }) => name))].filter(hasFewPhotos);
   const sentences = [
     learned.length && `Learned ${counted(learned.length, "photo")} of ${peopleIn(learned)}.`,
     moved.length && `Moved ${counted(moved.length, "photo")} from ${peopleIn(moved, "moved_from")} to ${peopleIn(moved)}.`,
     ...[...new Set(moved.map((each) => each.moved_from))].map((name) => !photosOf(name) && `${name} is no longer enrolled.`),
     !learned.length && !moved.length && `Nothing new of ${peopleIn(outcomes)}.`,
-    few.length > 1 ? `${few.length} people have fewer than ${ENOUGH_PHOTOS} photos; more will help.` : adviceFor(few[0]),
+    few.length === 1 && `${few[0]} has only ${counted(photosOf(few[0]), "photo")}; more will help.`,
+    few.length > 1 && `${few.length} people have fewer than ${ENOUGH_PHOTOS} photos; more will help.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }

@@ -20,7 +20,8 @@ const grid = new Grid(show);
 
 let lastTaken = [];
 let shown = null; // the photo on the stage
-let preview = null; // its picture, as a promise
+let preview = null; // its picture and size, once they are loaded
+let turns = 0; // counts choices, so that one can tell that it was overtaken
 
 export const leave = () => camera.stop();
 
@@ -50,29 +51,24 @@ function listUnread() {
 
 async function show(photo) {
   camera.stop();
-  if (photo !== shown || photo.failed) preview = null;
-  select(photo);
+  const turn = select(photo);
   forgive(photo);
   await examine(photo);
-  if (shown !== photo) return;
-  const { size } = (photo.thumbnail && (await (preview ??= load(photo)))) || {};
-  if (shown !== photo) return;
-  stage(size && picture, size);
-  showFaces(photo.faces.map(withButtons), picture, size);
+  if (turn !== turns) return;
+  const loaded = photo.thumbnail && (preview ?? (await fetchPreview(photo)));
+  if (turn !== turns) return;
+  if (loaded && loaded !== preview) {
+    Object.assign(picture, { src: loaded.picture, alt: pathOf(photo.file) });
+    await picture.decode().catch(() => {}); // fails when another photo has taken its place
+    if (turn !== turns) return;
+  }
+  preview = loaded;
+  stage(preview && picture, preview?.size);
+  showFaces(photo.faces.map(withButtons), picture, preview?.size);
 }
 
-async function load(photo) {
-  try {
-    const answer = await call("POST", "preview", {}, photo.file);
-    if (shown !== photo) return null;
-    Object.assign(picture, { src: answer.picture, alt: pathOf(photo.file) });
-    await picture.decode();
-    return answer;
-  } catch (error) {
-    if (shown !== photo) return null; // another photo has taken its place
-    complain(`${pathOf(photo.file)}: ${error.message}`);
-    return (preview = null);
-  }
+function fetchPreview({ file }) {
+  return call("POST", "preview", {}, file).catch((error) => complain(`${pathOf(file)}: ${error.message}`));
 }
 
 function withButtons(record) {
@@ -87,10 +83,12 @@ function showFaces(faces, element, size) {
 }
 
 function select(next) {
+  if (next !== shown) preview = null;
   shown = next;
   grid.mark(next);
   listUnread();
   arrange();
+  return ++turns;
 }
 
 /** With several photos, the album takes the room and the stage moves aside. */

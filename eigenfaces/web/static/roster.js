@@ -2,7 +2,7 @@
 
 import { call, model, onModelChange, showPhoto } from "./api.js";
 import { byId, counted, make, rescueFocus, setText, syncChildren } from "./dom.js";
-import { adviceFor } from "./learn.js";
+import { hasFewPhotos } from "./learn.js";
 import { removePerson } from "./mend.js";
 import { inOrder, matching } from "./names.js";
 import { openPerson, updatePerson } from "./person.js";
@@ -40,7 +40,7 @@ function fillCard(card, person) {
   const first = examples.slice(0, model.has_crops ? MOST_PHOTOS : 0);
   syncChildren(card.firstChild, first, makePhoto, (image, example) => showPhoto(image, name, example));
   setText(card.querySelector("p"), counted(examples.length, "photo"));
-  card.lastChild.hidden = !adviceFor(name);
+  card.lastChild.hidden = !hasFewPhotos(name);
   const [open, remove] = card.querySelectorAll("button");
   open.hidden = remove.hidden = !model.has_crops;
   open.onclick = () => openPerson(person);

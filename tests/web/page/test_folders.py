@@ -75,3 +75,16 @@ def test_a_folder_never_takes_the_name_or_the_photos_in_the_form(page, client, p
     button(page, "They all show one person").click()
     expect(page.locator("#staged img")).to_have_count(3)
     expect(page.locator("#name")).to_be_empty()
+
+
+def test_a_file_that_cannot_be_read_does_not_stop_its_folder(page, client, picture, tmp_path):
+    page.add_init_script("""{
+        const { slice } = Blob.prototype, refused = { arrayBuffer: () => Promise.reject() };
+        File.prototype.slice = function (...part) {
+            return this.name === "0.bmp" ? refused : slice.apply(this, part);
+        };
+    }""")
+    visit(page, client, "people")
+    drop(page, write_files(tmp_path, photos_of(picture, "dee")) / "dee")
+    expect(page.locator("#skipped li")).to_contain_text(["dee/0.bmp: the browser may not read it"])
+    expect(page.locator("#staged img")).to_have_count(2)

@@ -101,7 +101,7 @@ def test_an_unknown_face_has_the_commands_reason_and_a_hint(page, client, team, 
     visit(page, client)
     upload(page, "#queries", {"1.png": picture("dee")})
     expect(page.locator(".answer header p")).to_have_text(explain(face), ignore_case=True)
-    advice = f"{face.candidates[0].name} has only 4 photos; more will help."
+    advice = f"If this is {face.candidates[0].name}, more photos will help: the model has only 4."
     expect(page.locator(".answer .advice")).to_have_text(advice)
 
 
