@@ -1,11 +1,13 @@
 // Files that are chosen, dropped or pasted. Whether one is a photo, and whose, is for the server to say.
 
 import { call } from "./api.js";
+import { byId } from "./dom.js";
 import { inOrder, pathOf } from "./names.js";
 
 const HEAD_BYTES = 1024; // which tell a file's format, and whether eigenfaces drew it
 const HEADS_AT_ONCE = 200;
 const UNREADABLE = "the browser may not read it, or it has been moved";
+let readings = 0;
 
 /** Make `button` open the file dialog of `input`. */
 export function onChoose(button, input, take) {
@@ -13,7 +15,7 @@ export function onChoose(button, input, take) {
   input.onchange = async () => {
     const files = [...input.files].map((file) => Object.assign(file, { path: file.webkitRelativePath || file.name }));
     input.value = ""; // so that the same file can be chosen again
-    take(input.multiple ? await sifted(files) : files);
+    take(input.multiple ? await whileReading(sifted(files)) : files);
   };
 }
 
@@ -36,11 +38,17 @@ export function onDropOrPaste(take, onError) {
       const entry = item.webkitGetAsEntry();
       return entry?.isDirectory ? filesIn(entry) : item.getAsFile();
     });
-    Promise.all(found).then((files) => sifted(files.flat())).then(take, onError);
+    whileReading(Promise.all(found).then((files) => sifted(files.flat()))).then(take, onError);
   });
   addEventListener("paste", (event) => {
     if (event.clipboardData.files.length) take([...event.clipboardData.files]);
   });
+}
+
+/** A folder of thousands takes seconds. */
+function whileReading(reading) {
+  byId("reading").hidden = !++readings;
+  return reading.finally(() => (byId("reading").hidden = !--readings));
 }
 
 /** The server's word on these files, less those that systems leave about: see /api/files. */

@@ -59,7 +59,7 @@ export class Grid {
     const [passing, done] = [this.#passing(), photos.filter(isAnswered).length];
     const all = counted(photos.length, "photo");
     setText(byId("album-title"), this.#chosen.size ? `${passing.length.toLocaleString("en")} of ${all}` : all);
-    setText(byId("album-done"), done < photos.length ? `${done} of ${photos.length} done` : "");
+    setText(byId("album-done"), done < photos.length ? `${done.toLocaleString("en")} of ${photos.length.toLocaleString("en")} done` : "");
     Object.assign(progress, { max: photos.length, value: done, hidden: done === photos.length });
     together.parentNode.hidden = this.#chosen.size < 2;
     this.#drawFilters();

@@ -20,6 +20,7 @@ export function showNearMisses(people, onPick) {
       .map((face) => ({ ...face, name: face.candidates[0].name, onPick: () => onPick(photo) }))
       .filter(({ name }) => (!people.length || people.includes(name)) && !photo.faces.some((face) => face.name === name)),
   );
+  misses.sort((a, b) => a.distance / a.threshold - b.distance / b.threshold);
   section.hidden = !misses.length || isImported();
   setText(section.firstElementChild, `${counted(misses.length, "near miss", "near misses")} to confirm`);
   const byName = Map.groupBy(section.open ? misses : [], ({ name }) => name);

@@ -32,8 +32,12 @@ def test_the_filter_finds_a_person_wherever_they_stand(page, serve, household, a
         page.locator("#album label", has_text=label).click()
 
     visit(page, serve(household))
-    release = hold(page, "**/api/identify*")
+    release_files, release = hold(page, "**/api/files*"), hold(page, "**/api/identify*")
     drop(page, album)
+    expect(page.locator("#reading")).to_have_css("opacity", "1")
+    expect(page.locator("#reading")).to_be_visible()
+    release_files()
+    expect(page.locator("#reading")).to_be_hidden()
     expect(page.locator("#album-done")).to_have_text("0 of 4 done")
     release()
     expect(page.locator("#history bdi")).to_have_text(["s2", "s2, 1 unknown", "s3, s2", "s3"])
