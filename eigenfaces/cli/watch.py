@@ -1,40 +1,42 @@
 """Follow the faces in a video or a camera, and report visits: who, from when to when.
 
 A visit gets a name when more than half of its frames do. Ctrl-C stops
-watching, and keeps all that was seen until then.
+watching, and keeps all that was seen until then. It is not fit to open a lock.
+
+To keep a camera's password off the command line, write {password} in its
+address, and set the environment variable EIGENFACES_PASSWORD.
 
 example:
   eigenfaces watch team.model door.mp4 --annotate seen.mp4
   eigenfaces watch team.model 0 --csv visits.csv
+  eigenfaces watch team.model 'rtsp://admin:{password}@door.local/live' --events
 """
 
 import argparse
+import math
 import os
 import signal
 import sys
+import threading
 import time
 import warnings
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import astuple, fields
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from eigenfaces.cli.components import non_negative, positive_integer
-from eigenfaces.cli.output import print_json, print_line, remark
+from eigenfaces.cli.output import remark
 from eigenfaces.cli.progress import progress_bars
+from eigenfaces.cli.watch_report import Report
 from eigenfaces.decoding.decode import decode_colour
 from eigenfaces.errors import InputError
 from eigenfaces.model import Model, load
-from eigenfaces.recognition.wording import distance_text
+from eigenfaces.system.files import check_distinct
 from eigenfaces.system.parallel import no_progress
-from eigenfaces.system.printable import counted
-from eigenfaces.video.reading import Frame, VideoWarning
+from eigenfaces.video.addresses import is_address, without_secrets
+from eigenfaces.video.frames import GAP, Frame, VideoWarning
 from eigenfaces.video.track import InView
-from eigenfaces.video.visits import Visit
+from eigenfaces.video.visits import Event
 from eigenfaces.video.watch import OnFrame
-
-_COLUMNS = [field.name for field in fields(Visit)]
-_ROW = "{:>10}  {:>10}  {:>7}  {:>8}  {}"  # fixed, since a camera's rows come one at a time
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,10 +45,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "video",
         type=lambda text: int(text) if text.isdecimal() and not os.path.isfile(text) else text,
         metavar="VIDEO_OR_CAMERA",
-        help="a video file, or a camera's number (0 is the first)",
+        help="a video file, a camera's number (0 is the first), or an rtsp:// or http:// address",
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON record for each visit")
-    parser.add_argument("--csv", metavar="FILE", help="write the visits as a table")
+    printed = parser.add_mutually_exclusive_group()
+    printed.add_argument("--json", action="store_true", help="print one JSON record for each visit")
+    printed.add_argument(
+        "--events", action="store_true", help="print one JSON record as someone arrives or leaves"
+    )
+    parser.add_argument(
+        "--csv", metavar="FILE", help="write the visits as a table; a camera's are added to it"
+    )
+    parser.add_argument(
+        "--snapshots", metavar="FOLDER", help="keep each visit's best faces, as `add` takes them"
+    )
     parser.add_argument(
         "--annotate", metavar="VIDEO", help="write a copy with boxes and names (.mp4, .mov or .avi)"
     )
@@ -65,70 +76,89 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    for path in options.model, options.csv, options.snapshots, options.annotate:
+        if is_address(path):  # any other message would show its password
+            raise InputError(f"{without_secrets(path)}: an address goes straight after the model")
     model = load(options.model)
-    _check_outputs(options)
     if not model.settings.detect:
         remark("This model takes each whole frame for one face. To find faces: train --detect")
-    with warnings.catch_warnings(record=True) as faults, _stopped_as_by_ctrl_c():
-        warnings.simplefilter("always", VideoWarning)
-        _watch(model, options)
-    for fault in faults:
-        remark(f"eigenfaces: {fault.message}")
-    return 1 if any(fault.category is VideoWarning for fault in faults) else 0
+    camera = _camera_name(options.video)
+    with _remarking_faults(at_once=bool(camera)) as faults:
+        _watch(model, options, camera)
+    return 1 if faults else 0
 
 
-def _check_outputs(options: argparse.Namespace) -> None:
+def _camera_name(video: str | int) -> str | None:
+    if isinstance(video, int):
+        return f"camera {video}"
+    return without_secrets(video) if is_address(video) else None
+
+
+def _watch(model: Model, options: argparse.Namespace, camera: str | None) -> None:
     inputs = [options.model, str(options.video)]
-    if options.csv:
-        from eigenfaces.tables.records import check_records_path
-
-        check_records_path(options.csv, _COLUMNS, inputs)
+    check_distinct(options.csv, options.annotate, options.snapshots)
+    report, snapshots = Report(options, bool(camera), inputs), None
     if options.annotate:
-        from eigenfaces.video.recording import check_video_path
+        _check_annotated(options, bool(camera), inputs)
+    if options.snapshots:
+        from eigenfaces.cli.watch_snapshots import Snapshots
 
-        check_video_path(options.annotate, inputs)
-        if options.csv and os.path.realpath(options.csv) == os.path.realpath(options.annotate):
-            raise InputError(f"{options.csv}: is named for both --csv and --annotate")
-
-
-def _watch(model: Model, options: argparse.Namespace) -> None:
-    """A camera's visits are reported as they end. A file's table waits, to be in order of time."""
-    is_live = isinstance(options.video, int)
-    visits: list[Visit] = []
-    watched = False
+        snapshots = Snapshots(options.snapshots, camera or options.video, model.state.framing)
+    stop, latest = threading.Event(), -math.inf
 
     def on_frame(frame: Frame, faces: list[InView]) -> None:
-        nonlocal watched
-        if is_live and not watched:
-            remark(f"Watching camera {options.video} from {time.strftime('%F %T')}. Ctrl-C stops.")
-        watched = True
+        nonlocal latest
+        if camera and frame.seconds - latest > GAP:
+            remark(f"Watching {camera} from {time.strftime('%F %T')}. Ctrl-C stops.")
+        latest = frame.seconds
+        report.tick(frame.seconds)
+        if snapshots:
+            snapshots.see(frame, faces)
         if annotate:
             annotate(frame, faces)
 
-    try:
-        with ExitStack() as stack:
-            annotate = options.annotate and stack.enter_context(_annotating(options.annotate))
-            scrolling = is_live or (options.json and sys.stdout.isatty())
-            for visit in model.watch(
-                options.video,
-                threshold=options.threshold,
-                min_face=options.min_face,
-                on_frame=on_frame,
-                progress=no_progress if scrolling else stack.enter_context(progress_bars()),
-            ):
-                visits.append(visit)
-                if is_live:
-                    _write_csv(visits, options.csv)  # so that a power cut loses little
-                if is_live or options.json:
-                    _print(visit, len(visits) == 1, options.json)
-    finally:
-        if watched:
-            _write_csv(visits, options.csv)
-            if not is_live and not options.json:
-                for index, visit in enumerate(_in_order(visits)):
-                    _print(visit, index == 0, False)
-            if not options.json:
-                remark(_summary(visits))
+    def on_event(event: Event) -> None:
+        report.add(event, snapshots.save(event) if snapshots else None)
+        if report.failure:
+            stop.set()
+
+    def on_signal(*_: object) -> None:
+        """Stop between two frames, so that no row is lost halfway; at once if asked twice."""
+        if latest < 0 or stop.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    with _handling_signals(on_signal):
+        try:
+            with ExitStack() as stack:
+                annotate = options.annotate and stack.enter_context(_annotating(options.annotate))
+                scrolling = camera or ((options.json or options.events) and sys.stdout.isatty())
+                for _ in model.watch(
+                    options.video,
+                    threshold=options.threshold,
+                    min_face=options.min_face,
+                    on_frame=on_frame,
+                    on_event=on_event,
+                    stop=stop,
+                    progress=no_progress if scrolling else stack.enter_context(progress_bars()),
+                ):
+                    pass
+        finally:
+            if latest >= 0:
+                report.close()
+    if stop.is_set():
+        raise report.failure or KeyboardInterrupt
+
+
+def _check_annotated(options: argparse.Namespace, is_live: bool, inputs: list[str]) -> None:
+    from eigenfaces.video.recording import check_video_path
+
+    check_video_path(options.annotate, inputs)
+    if is_live and os.path.isfile(options.annotate) and os.path.getsize(options.annotate):
+        raise InputError(
+            f"{options.annotate}: exists, and a camera's recording cannot be made again; "
+            "choose another name"
+        )
 
 
 @contextmanager
@@ -145,46 +175,31 @@ def _annotating(path: str) -> Iterator[OnFrame]:
 
 
 @contextmanager
-def _stopped_as_by_ctrl_c() -> Iterator[None]:
-    """`kill`, `timeout` and service managers send SIGTERM."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+def _handling_signals(handler: Callable[..., None]) -> Iterator[None]:
+    """Service managers send SIGTERM, and a closed terminal SIGHUP, unless `nohup` ignores it."""
+    with ExitStack() as stack:
+        for name in "SIGINT", "SIGTERM", "SIGHUP":
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) != signal.SIG_IGN:
+                stack.callback(signal.signal, number, signal.signal(number, handler))
         yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
 
 
-def _in_order(visits: list[Visit]) -> list[Visit]:
-    return sorted(visits, key=lambda visit: visit.start)
+@contextmanager
+def _remarking_faults(at_once: bool) -> Iterator[set[str]]:
+    """A camera's are told as they happen, and a file's after its table."""
+    faults: set[str] = set()
 
+    def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
+        if category is VideoWarning:
+            faults.add(str(message))
+        if at_once or category is not VideoWarning:
+            with suppress(OSError):  # the terminal may be gone
+                remark(f"eigenfaces: {message}")
 
-def _write_csv(visits: list[Visit], path: str | None) -> None:
-    if path:
-        from eigenfaces.tables.records import write_records
-
-        write_records(path, _COLUMNS, map(astuple, _in_order(visits)))
-
-
-def _print(visit: Visit, is_first: bool, as_json: bool) -> None:
-    if as_json:
-        print_json(visit.to_json())
-    else:
-        if is_first:
-            print_line(_ROW.format("start", "end", "frames", "distance", "name"))
-        times, name = map(_clock, (visit.start, visit.end)), visit.name or "(unknown)"
-        print_line(_ROW.format(*times, visit.frames, distance_text(visit.distance), name))
-    sys.stdout.flush()
-
-
-def _clock(seconds: float) -> str:
-    minutes, tenths = divmod(round(10 * seconds), 600)
-    return f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"
-
-
-def _summary(visits: list[Visit]) -> str:
-    if not visits:
-        return "No face was seen."
-    names = Counter(visit.name for visit in visits)
-    unknown = names.pop(None, 0)
-    known = f"{len(visits) - unknown:,} by {counted(len(names), 'known person', 'known people')}"
-    return f"{counted(len(visits), 'visit')}: {known}, {unknown:,} unknown."
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", VideoWarning)
+        warnings.showwarning = show
+        yield faults
+    for fault in () if at_once else sorted(faults):
+        remark(f"eigenfaces: {fault}")

@@ -1,5 +1,6 @@
 """Write frames as a video that only its owner can read."""
 
+import math
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -9,10 +10,12 @@ from typing import BinaryIO
 
 import cv2
 import numpy as np
+from PIL import Image, ImageOps
 
 from eigenfaces.errors import InputError
 from eigenfaces.system.files import FilePath, atomic_write, check_output
-from eigenfaces.video.reading import path_for_opencv, silence_opencv
+from eigenfaces.video.capture import ffmpeg_capture, path_for_opencv, silence_opencv
+from eigenfaces.video.frames import GAP
 
 _EXTENSIONS = (".mp4", ".mov", ".avi")
 _CODEC = "mp4v"  # OpenCV's packages have no H.264 encoder
@@ -47,32 +50,40 @@ def recording(path: FilePath) -> Iterator[Callable[[np.ndarray, float, float], N
 
 
 class _Draft:
-    """OpenCV writes at a fixed rate, so frames are repeated or dropped to keep their times."""
+    """OpenCV writes at one rate and size. Every frame is kept, and one is repeated to keep the
+    time of the next, but not across a gap."""
 
     def __init__(self, path: str) -> None:
         self.path, self.writer, self.frames = path, cv2.VideoWriter(), 0
         self._last: np.ndarray | None = None
+        self._rate = self._skipped = 0.0  # the latter in seconds
+        self._seconds = -math.inf
 
     def write(self, rgb: np.ndarray, seconds: float, rate: float) -> None:
         bgr = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
-        rate = max(round(rate, 2), 1)  # the codec takes no finer fraction
         if self._last is None:
-            codec, size = cv2.VideoWriter.fourcc(*_CODEC), bgr.shape[1::-1]
-            self.writer.open(self.path, cv2.CAP_FFMPEG, codec, rate, size)
-            self._last = bgr
-        place = round(seconds * rate)
-        while self.frames <= place:
-            self.writer.write(bgr if self.frames == place else self._last)
+            self._last, self._rate = bgr, max(round(rate, 2), 1)  # the codec takes nothing finer
+            codec = cv2.VideoWriter.fourcc(*_CODEC)
+            self.writer.open(self.path, cv2.CAP_FFMPEG, codec, self._rate, bgr.shape[1::-1])
+        if bgr.shape != self._last.shape:
+            height, width = self._last.shape[:2]
+            bgr = np.asarray(ImageOps.pad(Image.fromarray(bgr), (width, height)))
+        if seconds - self._seconds > GAP:
+            self._skipped = seconds - self.frames / self._rate
+        repeats = max(round((seconds - self._skipped) * self._rate) - self.frames, 0)
+        for picture in [self._last] * repeats + [bgr]:
+            self.writer.write(picture)
             self.frames += 1
-        self._last = bgr
+        self._last, self._seconds = bgr, seconds
 
     def save_as(self, path: FilePath) -> None:
         self.writer.release()
         if not self.frames:
             return
         # The writer reports no failure, so read the count back.
-        if cv2.VideoCapture(self.path, cv2.CAP_FFMPEG).get(cv2.CAP_PROP_FRAME_COUNT) < self.frames:
-            raise InputError(f"{path}: not written: OpenCV failed; is the disk full?")
+        with ffmpeg_capture(self.path) as capture:
+            if capture.get(cv2.CAP_PROP_FRAME_COUNT) < self.frames:
+                raise InputError(f"{path}: not written: OpenCV failed; is the disk full?")
         with open(self.path, "rb") as draft, atomic_write(path, private=True) as file:
             shutil.copyfileobj(draft, file)
             file.write(_MARK)

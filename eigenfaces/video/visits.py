@@ -1,17 +1,8 @@
-"""A visit, and how its frames' verdicts make one.
+"""What a watch reports: visits, and the events that begin and end them."""
 
-A visit is named when more than half of its frames are, each judged as a photo. If a share p of
-strangers' photos get a name, then at most 2p of their visits do, however long they stay and however
-alike their frames are (Markov's inequality). The best frame, or the mean face, has no such bound.
-"""
-
-from collections import Counter
-from dataclasses import asdict, dataclass, replace
-from typing import Any
-
-from eigenfaces.records import Face
-
-_TO_SHOW = 0.6  # the share of frames at which a name appears. It goes at a half, so cannot flicker.
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -23,50 +14,44 @@ class Visit:
     end: float
     frames: int  # in which the face was seen
     distance: float | None  # from the nearest person, on average; None if nobody is enrolled
+    start_time: datetime | None = None  # the same by the clock, before a camera
+    end_time: datetime | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        times = {key: iso_time(getattr(self, key)) for key in ("start_time", "end_time")}
+        record = {key: value for key, value in asdict(self).items() if key not in times}
+        return record | times if self.start_time else record
 
 
-class Tally:
-    """The verdicts of a visit's frames, in memory that does not grow with their number."""
+@dataclass(frozen=True)
+class Event:
+    """Someone has arrived or left. It is timed by their first frame or their last."""
 
-    def __init__(self) -> None:
-        self.frames = 0
-        self._votes: Counter[str] = Counter()
-        self._distances = 0.0
-        self._latest: dict[str | None, Face] = {}  # for each verdict
-        self._shown: str | None = None
-
-    def add(self, face: Face) -> None:
-        self.frames += 1
-        self._distances += face.distance or 0
-        self._latest[face.name] = face
-        if face.name is not None:
-            self._votes[face.name] += 1
-
-    def absorb(self, other: "Tally") -> None:
-        self.frames += other.frames
-        self._distances += other._distances
-        self._votes += other._votes
-        self._latest = other._latest | self._latest
+    kind: Literal["arrive", "leave"]
+    id: int  # of the visit
+    visit: Visit  # so far
 
     @property
     def name(self) -> str | None:
-        for name, votes in self._votes.most_common(1):
-            if 2 * votes > self.frames:
-                return name
-        return None
+        return self.visit.name
 
     @property
-    def distance(self) -> float | None:
-        is_measured = any(face.distance is not None for face in self._latest.values())
-        return self._distances / self.frames if is_measured else None
+    def seconds(self) -> float:
+        return self.visit.start if self.kind == "arrive" else self.visit.end
 
-    def steady_face(self) -> Face:
-        """The verdict to show for now, as the record of the latest frame that agrees with it."""
-        name = self.name
-        is_clear = name is not None and self._votes[name] >= _TO_SHOW * self.frames
-        self._shown = name if is_clear or name == self._shown else None
-        face = self._latest.get(self._shown)
-        return face or replace(next(iter(self._latest.values())), verdict="unknown", name=None)
+    @property
+    def time(self) -> datetime | None:
+        return self.visit.start_time if self.kind == "arrive" else self.visit.end_time
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "event": self.kind,
+            "visit": self.id,
+            "name": self.name,
+            "seconds": self.seconds,
+            "time": iso_time(self.time),
+        }
+
+
+def iso_time(time: datetime | None) -> str | None:
+    return time.isoformat(timespec="milliseconds") if time else None

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import eigenfaces
-from eigenfaces.video.reading import Frame
+from eigenfaces.video.frames import Frame
 from eigenfaces.video.track import InView
 from scripts.environment import ROOT
 from scripts.measure.films import LEARNED, Scene, film, people_of

@@ -1,6 +1,8 @@
 """Whom `add` learns from a clip. s1 to s4 are enrolled."""
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import eigenfaces
 from eigenfaces.errors import InputError
@@ -8,19 +10,6 @@ from eigenfaces.video.clips import varied_frames
 from scripts.measure.films import Scene, film, write
 
 SIZE, RATE = (400, 200), 10
-
-
-@pytest.fixture(scope="module")
-def model(orl):
-    return eigenfaces.train(*orl(range(1, 5)))
-
-
-@pytest.fixture
-def scene(orl):
-    def make(person, start, end, x=0.5, photos=(6, 7), height=0.6):
-        return Scene(f"s{person}", orl([person], photos)[0], start, end, x, height)
-
-    return make
 
 
 def clip(path, seconds, *scenes):
@@ -66,3 +55,32 @@ def test_add_learns_a_few_frames(model, orl, tmp_path):
     labels = [photo.example for photo in changed.photos("zoe")]
     assert 2 <= len(labels) <= 8 and labels[0].startswith("zoe/c.mp4@0.")
     assert changed.identify(orl([6], [2])[0][0])[0].name == "zoe"
+
+
+def with_portrait(orl, pictures, shake=0):
+    """A large photo of s30 hangs on the left of the wall, and the camera may shake."""
+    photo = np.asarray(Image.open(orl([30], [1])[0][0]).resize((138, 168)))
+    for number, picture in enumerate(pictures):
+        picture[16:184, 10:148] = photo[..., None]
+        yield np.roll(picture, round(shake * np.sin(number / 3)), axis=1)
+
+
+@pytest.mark.parametrize("shake", [0, 8])
+def test_a_portrait_is_not_learned(model, scene, orl, tmp_path, shake):
+    pictures = film([scene(2, 2, 4, x=0.7, photos=range(6, 11))], 4, SIZE, RATE)
+    stills = varied_frames(write(with_portrait(orl, pictures, shake), tmp_path / "c.mp4", RATE))
+    assert {model.identify(still.pixels)[0].name for still in stills} == {"s2"}
+
+
+def test_a_portrait_is_not_learned_for_want_of_anyone_else(model, scene, orl, tmp_path):
+    pictures = film([scene(2, 2, 4, x=0.7)], 4, SIZE, RATE)
+    path = write(with_portrait(orl, pictures), tmp_path / "c.mp4", RATE)
+    with pytest.raises(InputError, match="never moves"):
+        varied_frames(path, end=1.5)
+    with pytest.raises(InputError, match="shows only s2"):
+        varied_frames(path, state=model.state, name="zoe")
+
+
+def test_an_enrolled_person_is_known_among_visitors(model, scene, tmp_path):
+    path = clip(tmp_path, 4, scene(25, 0, 3), scene(2, 3, 4))
+    assert all(still.seconds >= 3 for still in varied_frames(path, state=model.state, name="S2"))

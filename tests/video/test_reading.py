@@ -2,7 +2,6 @@
 
 import os
 import struct
-import threading
 
 import cv2
 import numpy as np
@@ -12,11 +11,13 @@ from hypothesis import strategies as st
 
 from eigenfaces.errors import InputError
 from eigenfaces.video.containers import is_cut_short
-from eigenfaces.video.reading import VideoWarning, frames_of
+from eigenfaces.video.frames import VideoWarning
+from eigenfaces.video.reading import file_frames
 from eigenfaces.video.recording import check_video_path, recording
+from eigenfaces.video.watch import frames_of
 from scripts.measure.films import write
 
-pytestmark = pytest.mark.filterwarnings("error::eigenfaces.video.reading.VideoWarning")
+pytestmark = pytest.mark.filterwarnings("error::eigenfaces.video.frames.VideoWarning")
 
 FORMATS = [("mp4", "mp4v"), ("avi", "MJPG"), ("mkv", "mp4v")]
 
@@ -146,10 +147,12 @@ def test_what_is_no_video_is_named(clip, content, cause):
 
 def test_an_address_or_a_folder_never_reaches_opencv(tmp_path, monkeypatch):
     monkeypatch.delattr(cv2, "VideoCapture")
-    with pytest.raises(InputError, match="addresses are not opened"):
+    with pytest.raises(InputError, match="not opened; give an rtsp"):
         times(f"file://{tmp_path}/clip.mp4")
     with pytest.raises(InputError, match="not a file"):
         times(tmp_path)
+    with pytest.raises(InputError, match="rtsp://door: an address, where a video file"):
+        file_frames("rtsp://ann:secret@door/live")
 
 
 def test_odd_file_names(clip, monkeypatch):
@@ -159,42 +162,6 @@ def test_odd_file_names(clip, monkeypatch):
         assert len(times(name)) == 50
     with pytest.raises(InputError, match="UTF-8"):
         times(clip.rename(os.fsdecode(b"\xff.mp4")))
-
-
-class Camera:
-    """Stands in for cv2.VideoCapture."""
-
-    def __init__(self, frames):
-        self.frames, self.released = iter(frames), False
-
-    def read(self):
-        frame = next(self.frames, None)
-        return frame is not None, frame
-
-    def get(self, _):
-        return 0
-
-    def release(self):
-        self.released = True
-
-
-def test_a_camera_is_timed_by_the_clock_and_let_go(monkeypatch):
-    threads, camera = threading.active_count(), Camera(pictures())
-    monkeypatch.setattr(cv2, "VideoCapture", {2: camera}.get)
-    frames = frames_of(2)
-    assert next(frames).seconds == 0 < next(frames).seconds < 5
-    frames.close()
-    assert (camera.released, threading.active_count()) == (True, threads)
-
-
-def test_a_camera_that_fails_says_so(monkeypatch):
-    monkeypatch.setattr(cv2, "VideoCapture", {0: Camera([]), 1: Camera(pictures(3))}.get)
-    with pytest.raises(InputError, match="camera 0: gives no picture"):
-        times(0)
-    with pytest.warns(VideoWarning, match="camera 1: stopped"):
-        assert len(times(1)) == 3
-    with pytest.raises(InputError, match="from 0 to 99"):
-        times(2024)
 
 
 def test_a_stream_has_a_rate_or_its_own_times():
@@ -208,12 +175,12 @@ def test_a_stream_has_a_rate_or_its_own_times():
 
 
 @pytest.mark.parametrize("name", ["out.mp4", "out.AVI", "out.mov"])
-def test_a_recording_keeps_its_times_and_is_private(tmp_path, name):
+def test_a_recording_keeps_every_frame_and_its_time_but_no_gap(tmp_path, name):
     with recording(tmp_path / name) as add:
-        for seconds, level in (0, 0), (0.01, 50), (0.5, 100), (0.6, 200):
+        for seconds, level in (0, 0), (0.01, 50), (0.5, 100), (3600, 150), (3600.2, 200):
             add(np.full((64, 96, 3), level, np.uint8), seconds, 10.0004)
     levels = [frame.image.mean() for frame in frames_of(tmp_path / name)]
-    assert levels == pytest.approx([0, 50, 50, 50, 50, 100, 200], abs=6)
+    assert levels == pytest.approx([0, 50, 50, 50, 50, 100, 150, 150, 200], abs=6)
     assert os.listdir(tmp_path) == [name]
     assert (tmp_path / name).stat().st_mode & 0o077 == 0
 

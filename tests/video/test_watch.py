@@ -1,5 +1,6 @@
 """Visits in films of ORL's people. s1 to s4 are enrolled from photos that no film shows."""
 
+import gc
 import tracemalloc
 from functools import partial
 
@@ -11,25 +12,13 @@ from hypothesis import strategies as st
 import eigenfaces
 from eigenfaces.errors import InputError, UnreadableImageError
 from eigenfaces.records import Face
+from eigenfaces.video import observation
 from eigenfaces.video.motion import Motion
 from eigenfaces.video.tracking import Tracker
-from eigenfaces.video.visits import Tally
-from scripts.measure.films import Scene, film
+from eigenfaces.video.votes import Votes
+from scripts.measure.films import film
 
 SIZE, RATE = (400, 200), 10
-
-
-@pytest.fixture(scope="module")
-def model(orl):
-    return eigenfaces.train(*orl(range(1, 5)))
-
-
-@pytest.fixture
-def scene(orl):
-    def make(person, start, end, x=0.5, photos=(6, 7), height=0.6, speed=0):
-        return Scene(f"s{person}", orl([person], photos)[0], start, end, x, height, speed)
-
-    return make
 
 
 def frames(seconds, *scenes):
@@ -142,9 +131,37 @@ def test_the_visit_under_way_survives_an_interruption(model, scene, error):
 
 def test_times_may_be_uneven_but_not_go_back(model, scene):
     pictures = frames(0.3, scene(2, 0, 1))
-    assert spans(model.watch(zip([1, 1.04, 9], pictures, strict=True))) == [("s2", 1, 9)]
+    assert spans(model.watch(zip([1, 1.04, 3], pictures, strict=True))) == [("s2", 1, 3)]
     with pytest.raises(InputError, match="must not go back"):
         list(model.watch(zip([1, 2, 0], pictures, strict=True)))
+
+
+def test_a_gap_ends_a_visit(model, scene):
+    times = [0, 0.1, 0.2, 3600, 3600.1, 3600.2]
+    visits = model.watch(zip(times, frames(0.6, scene(2, 0, 1)), strict=True))
+    assert spans(visits) == [("s2", 0, 0.2), ("s2", 3600, 3600.2)]
+
+
+@pytest.mark.parametrize("at", range(4))
+@pytest.mark.parametrize("height", [0.08, 0.5])
+def test_at_one_frame_a_second_any_one_frame_is_a_visit(model, scene, at, height):
+    pictures = list(film([scene(2, at, at + 1, height=height)], 4, (720, 720), 1))
+    for visits in model.watch(pictures, fps=1), model.watch(enumerate(pictures)):
+        assert [(visit.start, visit.end) for visit in visits] == [(at, at)]
+
+
+def test_a_face_is_found_after_the_camera_is_laid_on_its_side(model, scene):
+    pictures = frames(1, scene(2, 0, 1)) + [np.rot90(each) for each in frames(2, scene(3, 0, 2))]
+    assert spans(watch(model, pictures)) == [("s2", 0, 0.9), ("s3", 1, 2.9)]
+
+
+def test_people_who_have_just_left_cost_no_further_embedding(model, scene, monkeypatch):
+    counts, embedded = [], observation.embedded
+    monkeypatch.setattr(
+        observation, "embedded", lambda faces, *rest: counts.extend(faces) or embedded(faces, *rest)
+    )
+    watch(model, frames(2, *(scene(11 + turn, turn / 5, (turn + 1) / 5) for turn in range(10))))
+    assert 10 <= len(counts) <= 25  # of 20 frames
 
 
 def test_a_chosen_threshold_is_used(model, scene):
@@ -180,27 +197,29 @@ def test_memory_does_not_grow_with_a_visit(model, scene):
     tracemalloc.start()
     for at in range(150):
         tracker.see(pictures[at % len(pictures)], at / 2)
-        used.append(tracemalloc.get_traced_memory()[0])
+        if at in (50, 149):
+            gc.collect()
+            used.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    assert min(used[-10:]) - min(used[40:50]) < 50_000  # less than a frame, or a vector a frame
+    assert used[1] - used[0] < 50_000  # less than a frame, or a vector a frame
 
 
 @given(st.lists(st.sampled_from(["ada", "ada", "bo", None]), min_size=1))
 def test_a_name_needs_most_frames_and_is_never_shown_without_them(names):
-    tally = Tally()
+    votes = Votes()
     for count, name in enumerate(names, 1):
-        tally.add(Face("", "match" if name else "unknown", name, distance=count))
+        votes.add(Face("", "match" if name else "unknown", name, distance=count))
         most = [each for each in ("ada", "bo") if names[:count].count(each) > count / 2]
-        assert tally.name == next(iter(most), None)
-        assert tally.steady_face().name in (tally.name, None)
-    assert tally.distance == (len(names) + 1) / 2
+        assert votes.name == next(iter(most), None)
+        assert votes.steady_face().name in (votes.name, None)
+    assert votes.distance == (len(names) + 1) / 2
 
 
 def test_a_name_does_not_flicker_when_its_frames_do():
-    tally, shown = Tally(), []
+    votes, shown = Votes(), []
     for name in [None] * 3 + ["ada"] * 3 + ["ada", None] * 20:
-        tally.add(Face("", "match" if name else "unknown", name))
-        shown.append(tally.steady_face().name)
+        votes.add(Face("", "match" if name else "unknown", name))
+        shown.append(votes.steady_face().name)
     assert set(shown) == {None}
 
 

@@ -13,41 +13,50 @@ from eigenfaces.faces.search import (
     SMALLEST_SHARE,
     Stage,
     detect,
+    sideways,
     tilted,
     upright,
     whole_frame,
 )
 from eigenfaces.video.motion import Motion
+from eigenfaces.video.observation import GreyFrame
 
 QUICK_EVERY, THOROUGH_EVERY = 0.4, 1.2  # seconds
 _NEAR = 1 / 15  # of the shorter side: the smallest face for a quick search, a quarter of the work
 
 
-class Lookout:
-    """A quick search is for near, upright faces, and a thorough one for small and tilted ones too.
-    Each looks where the picture has changed since its last turn."""
+class Detector:
+    """A quick search is for near, upright faces, and a thorough one for the others too.
+
+    Each looks where the picture has changed since its last turn. A turn is due at the last frame
+    before its time, so that where frames are few each gets every search.
+    """
 
     def __init__(self, min_face: int | None) -> None:
         self._min_face = min_face
         self._quick, self._thorough = Motion(), Motion()
         self._next_quick = self._next_thorough = -math.inf
 
-    def is_due(self, seconds: float) -> bool:
-        return seconds >= min(self._next_quick, self._next_thorough)
+    def is_due(self, frame: GreyFrame) -> bool:
+        return frame.seconds + frame.duration > min(self._next_quick, self._next_thorough)
 
-    def search(self, pixels: np.ndarray, seconds: float, known: Sequence[Pose]) -> list[Pose]:
-        """Faces in a grey frame, other than the known ones. One may be given twice."""
+    def search(self, frame: GreyFrame, known: Sequence[Pose]) -> list[Pose]:
+        """Faces other than the known ones. One may be given twice."""
+        pixels = frame.picture.pixels
         side, rest = min(pixels.shape), pixels.copy()
         for centre, axis in known:  # the cascade passes quickly over flat ground
             cv2.circle(rest, (round(centre.real), round(centre.imag)), round(abs(axis)), (128,), -1)
         smallest = self._min_face or max(side * SMALLEST_SHARE, SMALLEST_PIXELS)
-        poses = []
-        if seconds >= self._next_thorough:
-            self._next_thorough = seconds + THOROUGH_EVERY
-            poses += _faces_in(rest, self._thorough.regions(pixels), smallest, upright, tilted)
-            self._quick = Motion()  # everywhere, for a still face of which only a part was hidden
-        self._next_quick = seconds + QUICK_EVERY
         near = max(smallest, side * _NEAR)
+        poses = []
+        if frame.seconds + frame.duration > self._next_thorough:
+            self._next_thorough = frame.seconds + THOROUGH_EVERY
+            changed = self._thorough.regions(pixels)
+            poses += _faces_in(rest, changed, smallest, upright, tilted)
+            if not poses and not known:  # the camera may lie on its side
+                poses += _faces_in(rest, changed, near, sideways)
+            self._quick = Motion()  # everywhere, for a still face of which only a part was hidden
+        self._next_quick = frame.seconds + QUICK_EVERY
         return poses + _faces_in(rest, self._quick.regions(pixels), near, whole_frame, upright)
 
 
