@@ -16,16 +16,18 @@ if TYPE_CHECKING:
     from eigenfaces.albums.annotation import annotate
     from eigenfaces.albums.group import Grouping, group
     from eigenfaces.albums.sorting import sort_into
+    from eigenfaces.albums.tagging import Tagging, write_tags
     from eigenfaces.estimators.classifier import FaceClassifier
     from eigenfaces.estimators.pca import PCA
     from eigenfaces.evaluation.records import Evaluation
     from eigenfaces.evaluation.run import evaluate
     from eigenfaces.faces.framing import FoundFace
     from eigenfaces.lesson.run import Lesson, explain
-    from eigenfaces.model import Model, editing, export_opencv, import_opencv, load, train
+    from eigenfaces.model import Model, editing, export_opencv, import_opencv, load, repair, train
     from eigenfaces.recognition.finding import find_faces
     from eigenfaces.recognition.verify import distances, verify
     from eigenfaces.records import Candidate, Face, Verification
+    from eigenfaces.sources.tags import FaceTag, read_tags
     from eigenfaces.training.intake import Intake, NoUsablePhotoError
     from eigenfaces.video.tracking import Tracker
     from eigenfaces.video.visits import Visit
@@ -38,6 +40,7 @@ __all__ = [
     "Evaluation",
     "Face",
     "FaceClassifier",
+    "FaceTag",
     "FoundFace",
     "Grouping",
     "InputError",
@@ -46,6 +49,7 @@ __all__ = [
     "Model",
     "ModelFileError",
     "NoUsablePhotoError",
+    "Tagging",
     "Tracker",
     "UnreadableImageError",
     "Verification",
@@ -61,21 +65,26 @@ __all__ = [
     "import_opencv",
     "linalg",
     "load",
+    "read_tags",
+    "repair",
     "sort_into",
     "train",
     "verify",
+    "write_tags",
 ]
 
 # Imported on first use, so that a command pays only for what it runs.
 _MODULES = {
     "albums.annotation": ("annotate",),
     "albums.sorting": ("sort_into",),
+    "albums.tagging": ("Tagging", "write_tags"),
+    "sources.tags": ("FaceTag", "read_tags"),
     "estimators.classifier": ("FaceClassifier",),
     "estimators.pca": ("PCA",),
     "evaluation.records": ("Evaluation",),
     "evaluation.run": ("evaluate",),
     "lesson.run": ("Lesson", "explain"),
-    "model": ("Model", "editing", "export_opencv", "import_opencv", "load", "train"),
+    "model": ("Model", "editing", "export_opencv", "import_opencv", "load", "repair", "train"),
     "faces.framing": ("FoundFace",),
     "recognition.finding": ("find_faces",),
     "recognition.verify": ("distances", "verify"),

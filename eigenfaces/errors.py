@@ -4,6 +4,8 @@
 BLANK = "blank: every pixel is the same"
 NO_FACE = "no face was found"
 SEVERAL_FACES = "several faces, and it is not clear which is the person's"
+REMOVED = "it was removed from this model; add it on its own to have it back"
+MAYBE_REMOVED = "it may be one that was removed from this older model; add it on its own"
 
 
 class EigenfacesError(Exception):

@@ -25,11 +25,12 @@ from eigenfaces.recognition.identify import identify
 from eigenfaces.recognition.verify import verify_by
 from eigenfaces.settings import Settings
 from eigenfaces.sources.names import enrolled_as
-from eigenfaces.storage.model_file import read_state, write_state
+from eigenfaces.storage.model_file import read_enrolment, read_state, relearned, write_state
 from eigenfaces.system.files import FilePath, locked, revision_of
 from eigenfaces.system.parallel import Progress, in_batches, no_progress, one_blas_thread
 from eigenfaces.training.decisions import Decisions
-from eigenfaces.training.gallery import EnrolledPhoto, Gallery
+from eigenfaces.training.gallery import EnrolledPhoto, Gallery, PhotoKey
+from eigenfaces.training.imported import with_names
 from eigenfaces.training.state import State, learn
 
 if TYPE_CHECKING:
@@ -87,6 +88,11 @@ class Model:
     def namesakes(self) -> list[tuple[str, str]]:
         """The pairs of enrolled names that plainly are one person."""
         return self.state.namesakes
+
+    @property
+    def mixed(self) -> list[str]:
+        """The enrolled names whose photos plainly show two people."""
+        return self.state.mixed
 
     def identify(
         self,
@@ -198,7 +204,7 @@ class Model:
         return choose_face(self.state, person or "", self.crops(image))
 
     def remove(self, *names: str | Iterable[str], progress: Progress = no_progress) -> int:
-        """Forget these people, as if they had never been enrolled. Returns their photos' count."""
+        """Forget these people's faces and names. Returns their photos' count."""
         from eigenfaces.training.changes import rows_of_people
 
         with self._changing:
@@ -245,15 +251,17 @@ class Model:
         from eigenfaces.training.changes import rows_of_people, rows_of_photos
 
         with self._changing:
-            state, gallery = self.state, self.gallery
             if name is not None and not labels:
-                rows = rows_of_people(gallery, [name])
+                rows = rows_of_people(self.gallery, [name])
             else:
-                rows = rows_of_photos(gallery, texts(labels), name)
-            decisions = state.decisions.after_confirming(gallery.keys[row] for row in rows)
-            if decisions != state.decisions:
-                self.state = dataclasses.replace(state, decisions=decisions)
+                rows = rows_of_photos(self.gallery, texts(labels), name)
+            self._confirm(self.gallery.keys[row] for row in rows)
         return len(rows)
+
+    def _confirm(self, photos: Iterable[PhotoKey]) -> State:
+        if (decisions := self.state.decisions.after_confirming(photos)) != self.state.decisions:
+            self.state = dataclasses.replace(self.state, decisions=decisions)
+        return self.state
 
     def restore(self, state: State) -> None:
         """Undo the changes since `state` was this model's `state`."""
@@ -268,9 +276,13 @@ class Model:
         return len(rows)
 
     def _learn(self, gallery: Gallery, decisions: Decisions, progress: Progress) -> None:
-        if gallery is not self.gallery:
-            learned = learn(gallery, self.settings, progress, previous=self.state)
-            self.state, self.intake = dataclasses.replace(learned, decisions=decisions), None
+        if gallery is self.gallery:
+            return
+        if gallery.has_crops:
+            state = learn(gallery, self.settings, progress, previous=self.state)
+        else:
+            state = with_names(self.state, gallery)
+        self.state, self.intake = dataclasses.replace(state, decisions=decisions), None
 
     def pixel_space(self, components: int = 100) -> Subspace:
         """The mean face and the eigenfaces, as flat rows of `settings.size` pixels.
@@ -309,6 +321,7 @@ class Model:
             "estimate": asdict(state.estimate),
             "suspects": [asdict(suspect) for suspect in state.suspects],
             "namesakes": state.namesakes,
+            "mixed": state.mixed,
             "has_crops": state.gallery.has_crops,
             "lanczos": bool(space and space.lanczos),
             **state.made_by,
@@ -317,16 +330,19 @@ class Model:
     def save(self, path: FilePath, *, replace: bool = False) -> list[str]:
         """Write one file, whole or not at all, that only its owner can read.
 
-        Unless told to `replace` it, this refuses to lose faces that were added to another model
-        there. Returns the people who went with that model.
+        Unless told to `replace` it, this refuses to lose or undo what was added, removed or renamed
+        in another model there, and takes over what was confirmed. Returns the people who went with
+        that model.
         """
-        from eigenfaces.storage.replacing import people_who_go
+        from eigenfaces.storage.replacing import succession
 
-        state, file = self.state, os.path.realpath(path)
+        file = os.path.realpath(path)
         with locked(path):  # so that nothing is added between the check and the save
-            gone = []
+            state, gone = self.state, list[str]()
             if not replace and self._revisions.get(file) != revision_of(path):
-                gone = people_who_go(path, state, self.intake.photos if self.intake else ())
+                with self._changing:
+                    gone, confirmed = succession(path, self.state, self.intake)
+                    state = self._confirm(confirmed)
             write_state(state, path)
             self._revisions[file] = revision_of(path)
         return gone
@@ -371,7 +387,7 @@ def train(
     model = Model.empty(
         method=method,
         size=size,
-        detect=detect,
+        detect=True if detect is None and names_from == "tags" else detect,
         false_accept=false_accept,
         components=components,
         variance=variance,
@@ -421,6 +437,14 @@ def editing(path: FilePath, *, create: bool = False) -> Iterator[Model]:
         yield model
         if model.state is not before:
             model.save(path)
+
+
+def repair(path: FilePath, progress: Progress = no_progress) -> Model:
+    """Learn a damaged model again from the faces and names in it, and save it."""
+    with locked(path):
+        model = Model(relearned(read_enrolment(path), progress))
+        model.save(path, replace=True)
+    return model
 
 
 def import_opencv(

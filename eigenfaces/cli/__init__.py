@@ -22,6 +22,8 @@ COMMANDS = {
     "add": "add photos or people to a model",
     "remove": "remove people, or single photos, from a model",
     "rename": "rename a person, or merge two",
+    "confirm": "say that photos are rightly labelled, so that they are not doubted again",
+    "repair": "learn a damaged model again from the faces in it",
     "verify": "say whether two photos show one person",
     "group": "sort the faces of an unlabelled album into a folder for each person",
     "watch": "follow the faces in a video or a camera, and report visits",

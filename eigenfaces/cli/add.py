@@ -13,16 +13,18 @@ example:
 import argparse
 import math
 import os
+from collections import defaultdict
 
 from eigenfaces.cli.components import bounded, positive_integer
-from eigenfaces.cli.output import print_line
+from eigenfaces.cli.output import print_line, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.queries import add_min_face_option
-from eigenfaces.cli.reports import people_and_photos, report_on
-from eigenfaces.cli.skipped import add_skipped_option, advising, remark_on_intake
+from eigenfaces.cli.reports import people_and_photos, remark_on_doubts
+from eigenfaces.cli.skipped import MOST_LISTED, add_skipped_option, advising, remark_on_intake
 from eigenfaces.cli.training import SOURCE_HELP, add_naming_options
 from eigenfaces.model import editing
-from eigenfaces.system.printable import counted
+from eigenfaces.system.printable import counted, listed
+from eigenfaces.training.intake import Intake
 
 _seconds = bounded(float, lambda seconds: 0 <= seconds < math.inf, "seconds, such as 12.5")
 
@@ -50,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     with progress_bars() as progress, advising(), editing(options.model, create=True) as model:
         is_new = not os.path.exists(options.model)
-        before = set(model.people)
+        before = model.state
         intake = model.add(
             options.sources,
             name=options.name,
@@ -68,9 +70,19 @@ def run(options: argparse.Namespace) -> int:
         return 0
     print_line(f"Added {counted(intake.learned, 'photo')}.")
     # Named, so that a misspelt name does not pass unseen as a second person.
-    if newcomers := [name for name in model.people if name not in before]:
+    if newcomers := [name for name in model.people if name not in before.gallery.people]:
         print_line(f"Newly enrolled: {', '.join(newcomers)}")
     saved = "Started a new model," if is_new else "Saved"
     print_line(f"{saved} {options.model}: {people_and_photos(model)}")
-    report_on(model)
+    _remark_on_resemblances(intake)
+    remark_on_doubts(model, before)
     return 0
+
+
+def _remark_on_resemblances(intake: Intake) -> None:
+    labels = defaultdict(list)
+    for photo in intake.photos:
+        if photo.resembles:
+            labels[photo.name, photo.resembles].append(photo.example)
+    for (name, other), examples in labels.items():
+        remark(f"Learned as {name}, but resembling {other}: {listed(examples, MOST_LISTED)}")

@@ -7,6 +7,7 @@ example:
   eigenfaces identify team.model new.jpg --plot why.png
   eigenfaces identify team.model faces/ --json
   eigenfaces identify team.model holiday/ --sort-into people/ --csv holiday.csv
+  eigenfaces identify team.model holiday/ --xmp
 """
 
 import argparse
@@ -20,7 +21,7 @@ from eigenfaces.cli.face_table import print_faces, remark_on_who_was_seen
 from eigenfaces.cli.output import print_json, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.queries import QUERY_HELP, add_min_face_option, images_of, remark_on_unreadable
-from eigenfaces.cli.skipped import add_skipped_option
+from eigenfaces.cli.skipped import add_skipped_option, remark_on_skipped
 from eigenfaces.model import Model, load
 from eigenfaces.recognition.wording import legend
 from eigenfaces.records import Face
@@ -48,6 +49,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--sort-into", metavar="FOLDER", help="copy each photo to FOLDER/NAME for each person in it"
+    )
+    parser.add_argument(
+        "--xmp", action="store_true", help="write the names to PHOTO.ext.xmp, for photo managers"
     )
     parser.add_argument(
         "--plot", metavar="PNG", help="draw each face beside its nearest (.png, .pdf or .svg)"
@@ -79,15 +83,16 @@ def run(options: argparse.Namespace) -> int:
         unreadable += [(face.image, face.error) for face in faces if face.error]
         for face in faces if options.json else ():
             print_json(face.to_json())
-        if not options.json or options.plot or options.csv or folders:
+        if not options.json or options.plot or options.csv or options.xmp or folders:
             answers.append(faces)
     any_read = len(unreadable) < len(images)
     if any_read:  # before the table, whose reader may leave early
         _write_outputs(model, answers, options)
+    all_tagged = not (any_read and options.xmp) or _write_tags(answers, options.list_skipped)
     if any_read and not options.json:
         _print_answers(model, answers, options.threshold)
     remark_on_unreadable(unreadable, options.list_skipped)
-    return 0 if all_found and not unreadable else 1
+    return 0 if all_found and all_tagged and not unreadable else 1
 
 
 def _check_outputs(options: argparse.Namespace, folders: list[str], inputs: list[str]) -> None:
@@ -156,6 +161,16 @@ def _write_csv(answers: list[list[Face]], path: str) -> None:
             f"It had another answer for {counted(contrary, 'face')}, which is kept, as you may "
             "have corrected it. Delete a row, or the file, to have it made again."
         )
+
+
+def _write_tags(answers: list[list[Face]], list_skipped: bool) -> bool:
+    from eigenfaces.albums.tagging import write_tags
+
+    with progress_bars() as progress:
+        tagging = write_tags(answers, progress)
+    remark(f"Wrote new names to {counted(len(tagging.written), 'sidecar')}")
+    remark_on_skipped(tagging.skipped, list_skipped, "Left alone, without new names,")
+    return not tagging.skipped
 
 
 def _plot(model: Model, answers: list[list[Face]], options: argparse.Namespace) -> None:

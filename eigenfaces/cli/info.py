@@ -9,8 +9,8 @@ import os
 
 from eigenfaces.cli.output import print_json, print_line, print_table
 from eigenfaces.cli.reports import people_and_photos, report_on
-from eigenfaces.model import load
-from eigenfaces.storage.archive import Archive
+from eigenfaces.model import Model
+from eigenfaces.storage.model_file import read_state
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    Archive(options.model).verify()
-    model = load(options.model)
+    model = Model(read_state(options.model, checked=True))
     facts = model.info()
     if options.json:
         print_json(facts)

@@ -26,6 +26,7 @@ def run(options: argparse.Namespace) -> int:
             print_json(photo._asdict())
         return 0
     doubts = {(each.name, each.example): each.doubt for each in model.suspects}
+    doubts |= dict.fromkeys(model.state.decisions.confirmed, "confirmed")
     print_table(
         [
             (name, label, _ORIGINS[added], doubts.get((name, label), ""))

@@ -9,11 +9,12 @@ example:
 
 import argparse
 
-from eigenfaces.cli.output import print_line
+from eigenfaces.cli.output import print_line, remark
 from eigenfaces.cli.progress import progress_bars
-from eigenfaces.cli.reports import people_and_photos, report_on
+from eigenfaces.cli.reports import people_and_photos, remark_on_doubts
 from eigenfaces.model import editing
 from eigenfaces.system.printable import counted
+from eigenfaces.training.changes import look_like_strangers
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     with progress_bars() as progress, editing(options.model) as model:
-        old, before = model.enrolled_as(options.old), model.people
+        old, before = model.enrolled_as(options.old), model.state
         new = model.rename(options.old, options.new, photos=options.photo, progress=progress)
         progress("Saving", 0, 0)
     if new == old:
@@ -40,10 +41,17 @@ def run(options: argparse.Namespace) -> int:
     now_has = f"who now has {counted(len(model.photos(new)), 'photo')}"
     if options.photo:
         print_line(f"Moved from {old} to {new}, {now_has}.")
-    elif new in before:
+    elif new in before.gallery.people:
         print_line(f"Merged {old} into {new}, {now_has}.")
     else:
         print_line(f"Renamed {old} to {new}.")
     print_line(f"Saved {options.model}: {people_and_photos(model)}")
-    report_on(model)
+    is_merge = old and not options.photo and new in before.gallery.people
+    if is_merge and look_like_strangers(before, str(old), new):
+        remark(
+            f"{old} and {new} look like two people. To part them again, list the photos with "
+            "`photos`, and move some with `rename --photo`."
+        )
+    else:
+        remark_on_doubts(model, before, {} if options.photo else {str(old): new})
     return 0

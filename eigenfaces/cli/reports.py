@@ -1,12 +1,13 @@
 """What the commands that make, change or describe a model say about it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from eigenfaces.cli.output import print_table, remark
 from eigenfaces.model import Model
 from eigenfaces.recognition.wording import distance_text
 from eigenfaces.records import Estimate, Suspect
 from eigenfaces.system.printable import counted
+from eigenfaces.training.state import State
 
 _MOST_SUSPECTS = 20
 
@@ -44,9 +45,37 @@ def report_on(model: Model) -> None:
         remark(
             "These do not look like sets of people: the photos under one name are hardly more "
             "alike than any others. Do the folders name events or places? `eigenfaces group` sorts "
-            "such an album by person."
+            "such an album by person, and --names-from tags learns from its face tags."
         )
-    _remark_on_suspects(model.suspects)
+    remark_on_doubts(model)
+
+
+def remark_on_doubts(
+    model: Model, before: State | None = None, renamed: Mapping[str, str] = {}
+) -> None:
+    """After a change, only those that the model did not have `before`, when some were `renamed`."""
+    namesakes, mixed, suspects = model.namesakes, model.mixed, model.suspects
+    if before:
+        pairs = [{renamed.get(name, name) for name in pair} for pair in before.namesakes]
+        namesakes = [pair for pair in namesakes if set(pair) not in pairs]
+        mixed = sorted(set(mixed) - {renamed.get(name, name) for name in before.mixed})
+        doubted = {_content(before, each) for each in before.suspects}
+        suspects = [each for each in suspects if _content(model.state, each) not in doubted]
+    for first, second in namesakes:
+        remark(
+            f"{first} and {second} look like one person. `rename` merges them; if they are two, "
+            "`confirm` either name."
+        )
+    for name in mixed:
+        remark(
+            f"The photos of {name} look like two people. `show --crops` draws them, and "
+            "`rename --photo` moves some; if they are one person, `confirm` the name."
+        )
+    _remark_on_suspects(suspects)
+
+
+def _content(state: State, suspect: Suspect) -> bytes:
+    return state.gallery.digests[state.gallery.index_of(suspect.name, suspect.example)]
 
 
 def _expectations(estimate: Estimate, target: float, trained: bool) -> list[tuple[str, str]]:
@@ -89,4 +118,7 @@ def _remark_on_suspects(suspects: Sequence[Suspect]) -> None:
         if len(listed) > _MOST_SUSPECTS:
             remark(f"  and {len(listed) - _MOST_SUSPECTS:,} more, which `eigenfaces photos` marks")
     if suspects:
-        remark("`remove --photo LABEL` drops one, and `rename OLD NEW --photo LABEL` moves it.")
+        remark(
+            "`remove --photo LABEL` drops one, `rename OLD NEW --photo LABEL` moves it, and "
+            "`confirm --photo LABEL` says that it is right."
+        )

@@ -65,7 +65,7 @@ def add_replace_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--replace",
         action="store_true",
-        help="replace MODEL even if faces that were added to it are then lost",
+        help="replace MODEL even if that undoes what was added, removed, renamed or confirmed",
     )
 
 
@@ -86,5 +86,5 @@ def add_naming_options(parser: argparse.ArgumentParser) -> None:
         metavar="RULE",
         help="where a photo's person is written: folder (the one that holds it), top-folder, "
         "path (all its folders), file (its name without numbers), first-word, "
-        "stem (its whole name), or auto (the default)",
+        "stem (its whole name), tags (the faces named in a photo manager), or auto (the default)",
     )

@@ -12,6 +12,7 @@ from eigenfaces.decoding.formats import (
     other_kind,
 )
 from eigenfaces.sources.marks import ANNOTATED, DRAWN, has_mark
+from eigenfaces.sources.sidecars import is_sidecar
 from eigenfaces.system.files import cause_of
 
 _SYSTEM_NAMES = frozenset(
@@ -36,6 +37,8 @@ def walk(root: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
             with os.scandir(folder) as entries:
                 for entry in entries:
                     if entry.name.startswith(".") or entry.name.lower() in _SYSTEM_NAMES:
+                        continue
+                    if is_sidecar(entry.name) and not entry.is_dir():
                         continue
                     below = (*parts, entry.name)
                     if entry.is_file(follow_symlinks=False) or not os.path.isdir(entry.path):

@@ -16,6 +16,7 @@ from eigenfaces.errors import InputError
 from eigenfaces.sources.listing import Skipped, clean_name, find_photos
 from eigenfaces.sources.names import enrolled_as, one_spelling
 from eigenfaces.sources.naming import clean_text
+from eigenfaces.sources.sidecars import is_sidecar
 from eigenfaces.system.files import FilePath
 
 Source: TypeAlias = ImageInput | Iterable[ImageInput]
@@ -32,7 +33,7 @@ class Labelled(NamedTuple):
     @property
     def path(self) -> str:
         """Or what else it is known by."""
-        return describe(self.image) if _is_file(self.image) else self.example
+        return describe(self.image) if is_file(self.image) else self.example
 
 
 def gather(
@@ -55,7 +56,7 @@ def gather(
         raise InputError("give labels or name, not both")
     images = list(chain.from_iterable(runs(source)))
     photos, skipped = [], []
-    are_sources = labels is None and file_names is None and all(map(_is_file, images))
+    are_sources = labels is None and file_names is None and all(map(is_file, images))
     if are_sources:
         for path in images:
             if stills_of and _is_clip(path):
@@ -64,6 +65,12 @@ def gather(
             listing = find_photos(path, name=name, names_from=names_from)
             photos += [Labelled(*photo) for photo in listing.photos]
             skipped += listing.skipped
+        if not photos and skipped:  # only tags can leave every photo out
+            file, reason = max(skipped, key=lambda each: is_sidecar(each.path))
+            raise InputError(
+                f"{file}: {reason}; no photo has a named face tag, so have your photo manager "
+                "write its tags to the files"
+            )
     elif labels is None and name is None:
         raise InputError("images need labels, one for each, or one name for all")
     else:
@@ -83,7 +90,7 @@ def _labelled(
 ) -> list[Labelled]:
     if file_names is None:
         file_names = [
-            describe(image) if _is_file(image) else f"image {number}"
+            describe(image) if is_file(image) else f"image {number}"
             for number, image in enumerate(images, 1)
         ]
     for given, noun in (labels, "label"), (file_names, "file name"):
@@ -118,7 +125,7 @@ def _frames(
     ]
 
 
-def _is_file(image: object) -> bool:
+def is_file(image: object) -> bool:
     return isinstance(image, str | os.PathLike)
 
 

@@ -12,11 +12,14 @@ from eigenfaces.decoding.formats import (
     not_a_photo,
     other_kind,
 )
-from eigenfaces.errors import InputError
+from eigenfaces.errors import InputError, UnreadableImageError
+from eigenfaces.sources.events import event_among, tagged_people
 from eigenfaces.sources.file_names import UnclearNames
 from eigenfaces.sources.folders import walk, why_not_an_image
 from eigenfaces.sources.lists import Entry, NotAList, read_list
 from eigenfaces.sources.naming import NAMES_FROM, Parts, clean_name, clean_text, name_photos
+from eigenfaces.sources.sidecars import UnusableTagsError
+from eigenfaces.sources.tags import read_tags
 from eigenfaces.system.files import FilePath, cause_of
 
 __all__ = [
@@ -35,6 +38,7 @@ class Photo(NamedTuple):
     path: str  # to open
     name: str  # the person; "" for a query
     example: str  # a short relative label that is safe to keep in a model, such as "ada/3.jpg"
+    box: tuple[int, int, int, int] | None = None  # round the person's face, where a tag gives it
 
 
 class Skipped(NamedTuple):
@@ -65,7 +69,9 @@ def find_photos(source: FilePath, *, name: str | None = None, names_from: str = 
         name = clean_name(name)
     try:
         os.stat(source)
-        if os.path.isdir(source):
+        if names_from == "tags" and name is None:
+            listing = _tagged_faces(source)
+        elif os.path.isdir(source):
             listing = _photos_in_folder(source, name, names_from)
         elif _is_image(source):
             folder, file_name = os.path.split(source)
@@ -127,6 +133,41 @@ def _images_in_folder(folder: str) -> tuple[list[_File], list[Skipped]]:
 
 def _photos_in_folder(folder: str, name: str | None, names_from: str) -> Listing:
     files, skipped = _images_in_folder(folder)
+    if name or names_from != "auto":
+        return _named_images(files, skipped, folder, name, names_from)
+    try:
+        listing = _named_images(files, skipped, folder, name, names_from)
+    except UnclearNames as error:
+        if not tagged_people((file.path, os.path.dirname(file.path)) for file in files):
+            raise
+        raise UnclearNames(f"{error}; or use its photos' face tags: --names-from tags") from error
+    if event := event_among(tagged_people(photo[:2] for photo in sorted(listing.photos))):
+        raise UnclearNames(
+            f"going by its photos' face tags, {event} is an event or a place, not a person; use "
+            "--names-from tags, or --names-from folder (or file) if the names are people"
+        )
+    return listing
+
+
+def _tagged_faces(source: str) -> Listing:
+    """A photo once for each of its named faces."""
+    images, skipped = find_queries(source)
+    photos = []
+    for image in images:
+        try:
+            tags = read_tags(image.path)
+        except (UnusableTagsError, UnreadableImageError) as error:
+            skipped.append(Skipped(*error.args))
+            continue
+        photos += [image._replace(name=name, box=box) for name, box in tags]
+        if not tags:
+            skipped.append(Skipped(image.path, "no face in it is tagged with a name"))
+    return Listing(photos, sorted(skipped))
+
+
+def _named_images(
+    files: list[_File], skipped: list[Skipped], folder: str, name: str | None, names_from: str
+) -> Listing:
     try:
         photos, nameless = _named(files, folder, name, names_from)
     except UnclearNames:

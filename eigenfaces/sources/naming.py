@@ -15,7 +15,7 @@ from eigenfaces.sources.file_names import (
 )
 from eigenfaces.system.path_names import original_name
 
-NAMES_FROM = ("auto", "folder", "top-folder", "path", "file", "first-word", "stem")
+NAMES_FROM = ("auto", "folder", "top-folder", "path", "file", "first-word", "stem", "tags")
 
 Parts = tuple[str, ...]  # a photo's folders below the source, then its file name
 

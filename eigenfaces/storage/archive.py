@@ -14,7 +14,7 @@ import threading
 import weakref
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, BinaryIO, NamedTuple
 
@@ -77,7 +77,8 @@ def check_replaceable(path: FilePath) -> None:
 class Archive:
     """An open model file. It goes on reading the same version if the file is replaced."""
 
-    def __init__(self, path: FilePath) -> None:
+    def __init__(self, path: FilePath, only: Container[str] | None = None) -> None:
+        """With `only` some arrays, damage to the others does not matter."""
         self.path = path
         self._lock = threading.Lock()
         if not _was_a_model(path):
@@ -93,7 +94,9 @@ class Archive:
             self._check_format(envelope)
             self.version: int = envelope["version"]
             self.header: dict[str, Any] = dict(envelope["model"])
-            self.names: tuple[str, ...] = tuple(envelope["arrays"])
+            self.names: tuple[str, ...] = tuple(
+                n for n in envelope["arrays"] if not only or n in only
+            )
             self._members = self._survey(self.names, MAX_MODEL_BYTES)
 
     def __contains__(self, name: object) -> bool:
@@ -123,9 +126,7 @@ class Archive:
             with self._container.open(entry) as packed:
                 return npy.read_array(packed, allow_pickle=False)
         # Straight into the array: reading through zipfile takes several times as long.
-        self._file.seek(entry.header_offset + _FIRST_NAME_OFFSET - 4)
-        name_length, extra_length = struct.unpack("<HH", self._file.read(4))
-        self._file.seek(name_length + extra_length, os.SEEK_CUR)
+        _seek_member(self._file, entry.header_offset)
         data = np.empty(entry.file_size, np.uint8)
         if self._file.readinto(data.data) != len(data) or zlib.crc32(data.data) != entry.CRC:
             raise self._damaged()
@@ -173,6 +174,21 @@ class Archive:
             raise ModelFileError(f"{self.path}: too large for the free memory") from error
         except Exception as error:  # on damaged data, zipfile and NumPy raise errors of every class
             raise self._damaged() from error
+
+
+def salvaged_envelope(path: FilePath) -> Any:
+    """The first member of a damaged file, unchecked. Raises errors of any class."""
+    with open(path, "rb") as file:
+        _seek_member(file, 0)
+        npy.read_magic(file)
+        _, _, dtype = npy.read_array_header_1_0(file)
+        return json.loads(file.read(min(dtype.itemsize, MAX_HEADER_BYTES)))
+
+
+def _seek_member(file: BinaryIO | io.BufferedIOBase, header_offset: int) -> None:
+    file.seek(header_offset + _FIRST_NAME_OFFSET - 4)
+    name_length, extra_length = struct.unpack("<HH", file.read(4))
+    file.seek(name_length + extra_length, os.SEEK_CUR)
 
 
 def _open_file(path: FilePath) -> io.BufferedIOBase:

@@ -26,6 +26,7 @@ def _from_format_2(header: dict[str, Any]) -> dict[str, Any]:
     return header | {
         "settings": settings,
         "namesakes": [],
+        "mixed": [],
         "decisions": {"confirmed": [], "renamed": [], "removed": []},
     }
 

@@ -1,20 +1,23 @@
 """What a model file holds: a state as a header and arrays, and back."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from eigenfaces.errors import EigenfacesError, ModelFileError
+from eigenfaces.errors import EigenfacesError, InputError, ModelFileError, NewerModelError
 from eigenfaces.methods import METHODS
 from eigenfaces.pca.principal import Subspace
 from eigenfaces.records import Estimate, Suspect
 from eigenfaces.settings import Settings
-from eigenfaces.storage.archive import Archive, write_archive
+from eigenfaces.storage.archive import Archive, salvaged_envelope, write_archive
 from eigenfaces.storage.migration import realigned, upgraded
 from eigenfaces.system.files import FilePath
+from eigenfaces.system.parallel import Progress, no_progress
 from eigenfaces.training.decisions import Decisions
 from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.state import State, learn
@@ -37,6 +40,7 @@ def write_state(state: State, path: FilePath) -> None:
         "estimate": asdict(state.estimate),
         "suspects": [asdict(suspect) for suspect in state.doubts.suspects],
         "namesakes": state.doubts.namesakes,
+        "mixed": state.doubts.mixed,
         "decisions": {
             "confirmed": sorted(gallery.index_of(*key) for key in state.decisions.confirmed),
             "renamed": sorted(gallery.index_of(*key) for key in state.decisions.renamed),
@@ -52,18 +56,62 @@ def write_state(state: State, path: FilePath) -> None:
     write_archive(path, header, {name: a for name, a in arrays.items() if a is not None})
 
 
-def read_state(path: FilePath) -> State:
-    archive = Archive(path)
+def read_state(path: FilePath, *, checked: bool = False) -> State:
+    """The crops are read when they are needed, unless all is to be `checked` now."""
     try:
-        return _parse(archive)
-    except ModelFileError:
+        archive = Archive(path)
+        if checked:
+            archive.verify()
+        with _reporting_inconsistency(path):
+            return _parse(archive)
+    except NewerModelError:
         raise
-    except (EigenfacesError, LookupError, TypeError, ValueError) as error:
-        raise _inconsistent(path) from error
+    except ModelFileError as error:
+        if not _can_be_repaired(path):
+            raise
+        raise ModelFileError(
+            f"{path}: the model is damaged, but its faces and names are whole; "
+            "mend it with `eigenfaces repair`"
+        ) from error
 
 
-def _parse(archive: Archive) -> State:
-    header = upgraded(archive.header, archive.version)
+def read_enrolment(path: FilePath) -> State:
+    """The settings, the gallery and the decisions, from which all else can be learned again."""
+    archive = Archive(path, only=["crops"])
+    with _reporting_inconsistency(path):
+        return _enrolment(archive, upgraded(archive.header, archive.version))
+
+
+def relearned(enrolment: State, progress: Progress = no_progress) -> State:
+    settings, gallery, alignment = enrolment.settings, enrolment.gallery, enrolment.alignment
+    if len(gallery) and _pixels_are_out_of_line(enrolment):
+        gallery = realigned(gallery, settings.framing())
+        alignment = None
+    state = learn(gallery, settings, progress)
+    return replace(state, alignment=alignment, decisions=enrolment.decisions)
+
+
+def was_only_trained(path: FilePath) -> bool:
+    """Whether a damaged model can still tell that it holds nothing but what training gave it."""
+    try:
+        envelope = salvaged_envelope(path)
+        header = upgraded(envelope["model"], envelope["version"])
+        return set(header["added"]) <= {False} and not any(header["decisions"].values())
+    except Exception:  # on damaged data, errors of every class
+        return False
+
+
+def _can_be_repaired(path: FilePath) -> bool:
+    with suppress(InputError):
+        return len(read_enrolment(path).gallery.crops) > 0
+    return False
+
+
+def _pixels_are_out_of_line(state: State) -> bool:
+    return not state.method.features and not state.has_this_alignment
+
+
+def _enrolment(archive: Archive, header: dict[str, Any]) -> State:
     settings = Settings(**header["settings"])
     names = [str(name) for name in header["names"]]
     crops: Callable[[], np.ndarray] | None = None
@@ -79,15 +127,24 @@ def _parse(archive: Archive) -> State:
         frozenset(gallery.keys[row] for row in decided["renamed"]),
         frozenset(map(bytes.fromhex, decided["removed"])),
     )
+    alignment = header["made_by"]["alignment"] if names else None
+    return State(settings, gallery, alignment=alignment, decisions=decisions)
+
+
+def _parse(archive: Archive) -> State:
+    header = upgraded(archive.header, archive.version)
+    enrolment = _enrolment(archive, header)
+    settings, gallery, names = enrolment.settings, enrolment.gallery, enrolment.gallery.names
     if not names:
-        return State(settings, gallery, decisions=decisions)
+        return enrolment
     method, made_by = METHODS[settings.method], header["made_by"]
-    if made_by["face_space"] != method.space_id() or (method.features and archive.version < 3):
-        return replace(
-            learn(gallery, settings), alignment=made_by["alignment"], decisions=decisions
-        )
-    if not method.features and made_by != State(settings, gallery).made_by:
-        return replace(learn(realigned(gallery, settings.framing()), settings), decisions=decisions)
+    is_other_space = made_by["face_space"] != method.space_id()
+    if (
+        is_other_space
+        or (method.features and archive.version < 3)
+        or _pixels_are_out_of_line(enrolment)
+    ):
+        return relearned(enrolment)
 
     space = Subspace(
         **{name: archive[name] for name in _SPACE_ARRAYS},
@@ -116,9 +173,10 @@ def _parse(archive: Archive) -> State:
         Doubts(
             [Suspect(**suspect) for suspect in header["suspects"]],
             [(str(first), str(second)) for first, second in header["namesakes"]],
+            [str(name) for name in header["mixed"]],
         ),
         made_by["alignment"],
-        decisions,
+        enrolment.decisions,
     )
 
 
@@ -127,6 +185,16 @@ def _read_crops(archive: Archive, shape: tuple[int, ...]) -> np.ndarray:
     if crops.shape != shape or crops.dtype != np.uint8:
         raise _inconsistent(archive.path)
     return crops
+
+
+@contextmanager
+def _reporting_inconsistency(path: FilePath) -> Iterator[None]:
+    try:
+        yield
+    except ModelFileError:
+        raise
+    except (EigenfacesError, LookupError, TypeError, ValueError) as error:
+        raise _inconsistent(path) from error
 
 
 def _inconsistent(path: FilePath) -> ModelFileError:

@@ -1,67 +1,121 @@
-"""What would be lost if a model were saved where another is."""
+"""What would be lost or undone if a model were saved where another is."""
 
-import re
+import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Set
+from typing import NamedTuple
 
 from eigenfaces.errors import InputError, ModelFileError, NewerModelError
 from eigenfaces.sources.names import person_key
-from eigenfaces.storage.model_file import read_state
+from eigenfaces.storage.archive import check_replaceable
+from eigenfaces.storage.model_file import read_enrolment, was_only_trained
 from eigenfaces.system.files import FilePath
 from eigenfaces.system.printable import counted, listed
-from eigenfaces.training.gallery import EnrolledPhoto
-from eigenfaces.training.intake import Outcome
+from eigenfaces.training.gallery import EnrolledPhoto, PhotoKey
+from eigenfaces.training.intake import Intake, cut_again
+from eigenfaces.training.repeats import Repeats
 from eigenfaces.training.state import State
 
+_MOST_LISTED = 5
 
-def people_who_go(path: FilePath, new: State, given: Sequence[Outcome]) -> list[str]:
-    """Those who are in the file and not in `new`. Refuses to lose a face that was added."""
+
+class Succession(NamedTuple):
+    gone: list[str]  # the people who are in the old model alone
+    confirmed: list[PhotoKey]  # the new model's photos that were confirmed in the old
+
+
+def succession(path: FilePath, new: State, intake: Intake | None) -> Succession:
+    """Refuses to lose a face that was added, or to undo a removal or a renaming.
+
+    `intake` is that of the training that gave `new`.
+    """
+    check_replaceable(path)
+    if not os.path.exists(path) or not os.path.getsize(path):
+        return Succession([], [])
     try:
-        old = read_state(path)
-        lost = lost_photos(old, new, given)
+        old = read_enrolment(path)
+        comparison = _Comparison(old, new, intake) if old.is_changed else None
     except NewerModelError as error:
         raise InputError(f"{error}, or use --replace") from error
-    except ModelFileError:  # there is none, or a new one is the remedy for its damage
-        return []
-    if lost:
-        counts = Counter(photo.name for photo in lost)
-        people = [f"{name} ({counted(count, 'photo')})" for name, count in counts.items()]
-        were = "were" if all(photo.added for photo in lost) else "may have been"
+    except ModelFileError as error:
+        if was_only_trained(path):
+            return Succession([], [])
         raise InputError(
-            f"{path}: not replaced, because it holds faces that {were} added after training and "
-            f"that would be lost: {listed(people)}; keep them with `add` or another -o, "
-            "or use --replace"
+            f"{path}: not replaced, because it is damaged and may hold changes that training "
+            "cannot make again; restore a copy, or use --replace"
+        ) from error
+    if comparison and (losses := list(comparison.losses())):
+        raise InputError(
+            f"{path}: not replaced, because that would {', and '.join(losses)}; learn new photos "
+            "with `add`, which keeps your changes, or choose another -o, or use --replace"
         )
-    return sorted(set(old.gallery.people).difference(new.gallery.people))
+    gone = sorted(set(old.gallery.people).difference(new.gallery.people))
+    return Succession(gone, comparison.confirmed() if comparison else [])
 
 
-def lost_photos(old: State, new: State, given: Sequence[Outcome]) -> list[EnrolledPhoto]:
-    """The old model's photos that came, or may have come, after training, and that `new` lacks.
+class _Comparison:
+    """A photo is known by its crop, under any name. So the new model's are cut as the old one's."""
 
-    A photo is known by its crop, under any name. Where the two models may cut it differently, it is
-    known by its person and its file's name among the photos that `new` was `given`.
-    """
-    photos = old.gallery.rows()
-    if not old.gallery.has_crops or all(photo.added is False for photo in photos):
-        return []
-    kept = set(new.gallery.digests) if new.gallery.has_crops else set()
-    unclaimed = Counter(_file_of(photo.name, photo.example) for photo in given)
-    in_doubt = []
-    for photo, content in zip(photos, old.gallery.digests, strict=True):
-        if photo.added is False or content in kept:
-            unclaimed[_file_of(photo.name, photo.example)] -= 1
+    def __init__(self, old: State, new: State, intake: Intake | None) -> None:
+        self.old, self.new = old, new
+        self.keys: list[PhotoKey] = []  # of the new model's photos that can be compared
+        self.repeats: Repeats | None = None
+        if not (new.gallery.has_crops and (old.gallery.has_crops or old.decisions.removed)):
+            return
+        if old.framing == new.framing:
+            self.keys, crops = new.gallery.keys, new.gallery.crops
+        elif intake and intake.given:
+            self.keys, crops = cut_again(intake, new.framing, old.framing)
         else:
-            in_doubt.append(photo)
-    cut_alike = (old.framing, old.made_by["alignment"]) == (new.framing, new.made_by["alignment"])
-    lost = []
-    for photo in in_doubt:
-        file = _file_of(photo.name, photo.example)
-        if (photo.added and cut_alike) or unclaimed[file] < 1:
-            lost.append(photo)
-        unclaimed[file] -= 1
-    return lost
+            return
+        self.repeats = Repeats(old, crops)
+
+    def losses(self) -> Iterator[str]:
+        if lost := self._lost():
+            were = "were" if all(photo.added for photo in lost) else "may have been"
+            yield f"lose faces that {were} added after training: {_tally(p.name for p in lost)}"
+        if back := self._brought_back():
+            were = "were" if self.repeats and self.old.cuts_as_before else "may have been"
+            labels = listed([label for _, label in back], _MOST_LISTED)
+            yield f"bring back photos that {were} removed: {labels}"
+        if names := self._renamed_back():
+            yield f"undo the renaming to {_tally(names)}"
+
+    def confirmed(self) -> list[PhotoKey]:
+        return [
+            new
+            for old, new in self._pairs(self.old.decisions.confirmed)
+            if person_key(old[0]) == person_key(new[0])
+        ]
+
+    def _lost(self) -> list[EnrolledPhoto]:
+        kept = {row for rows in self.repeats.same for row in rows} if self.repeats else set()
+        photos = enumerate(self.old.gallery.rows() if self.old.gallery.has_crops else ())
+        return [photo for row, photo in photos if photo.added is not False and row not in kept]
+
+    def _brought_back(self) -> list[PhotoKey]:
+        if not self.old.decisions.removed:
+            return []
+        if not self.repeats:
+            return self.new.gallery.keys
+        return [key for at, key in enumerate(self.keys) if self.repeats.may_be_removed(at, key[0])]
+
+    def _renamed_back(self) -> list[str]:
+        renamed = self.old.decisions.renamed
+        if not self.repeats:
+            return sorted(name for name, _ in renamed if name not in self.new.gallery.people)
+        return sorted(old[0] for old, new in self._pairs(renamed) if old[0] != new[0])
+
+    def _pairs(self, wanted: Set[PhotoKey]) -> Iterator[tuple[PhotoKey, PhotoKey]]:
+        """The `wanted` photos of the old model, each with its key in the new one."""
+        if not (wanted and self.repeats):
+            return
+        for new, rows in zip(self.keys, self.repeats.alike, strict=True):
+            olds = [self.old.gallery.keys[row] for row in rows]
+            olds = [old for old in olds if old[0] == new[0]] or olds
+            yield from ((old, new) for old in olds if old in wanted)
 
 
-def _file_of(name: str, example: str) -> tuple[str, str]:
-    """Without the number that keeps equal labels apart."""
-    return person_key(name), re.sub(r" \(\d+\)\Z", "", example.rpartition("/")[2])
+def _tally(names: Iterable[str]) -> str:
+    counts = Counter(names).items()
+    return listed([f"{name} ({counted(count, 'photo')})" for name, count in counts])

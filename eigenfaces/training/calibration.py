@@ -55,25 +55,24 @@ def calibrate(
     twins = twins_in(gallery)
     confused = too_alike(trials, matcher) | twins
     loosest = max(threshold_without(confused)[0], matcher.prior_thresholds(rate)[0])
-    confused = misnamed(trials, loosest, confused)
+    confused = misnamed(trials, len(gallery), loosest, confused) | twins
     threshold, strangers = threshold_without(confused)
 
     pairs = trials.pair_distances[sound(trials.pairs[:, 0], trials.pairs[:, 1], confused)]
     pairs = pairs[pairs > outlying(pairs, matcher, matcher.prior_thresholds(0.01)[1])]
     looks_like: dict[int, str | None] = dict.fromkeys(odd_ones(trials, matcher, threshold))
     looks_like |= {row: gallery.names[other] for row, other in confused.items()}
+    namesakes = [
+        (gallery.people[a], gallery.people[b]) for a, b in one_person(trials, labels, loosest)
+    ]
+    suspects = [
+        Suspect(*gallery.keys[row], like, row in twins)
+        for row, like in sorted(looks_like.items())
+        if row in twins or tuple(sorted((gallery.names[row], like or ""))) not in namesakes
+    ]
     return Calibration(
         threshold,
         matcher.verify_threshold(rate, pairs),
         expect(matcher, vectors, dealt, trials, strangers, threshold),
-        Doubts(
-            [
-                Suspect(*gallery.keys[row], looks_like[row], row in twins)
-                for row in sorted(looks_like)
-            ],
-            [
-                (gallery.people[a], gallery.people[b])
-                for a, b in one_person(trials, labels, loosest)
-            ],
-        ),
+        Doubts(suspects, namesakes),
     )

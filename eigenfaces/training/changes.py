@@ -4,14 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from eigenfaces.errors import InputError
 from eigenfaces.faces.framing import FoundFace
+from eigenfaces.methods.robust.face_space import embeddings_of
 from eigenfaces.sources.gathering import Source, StillsOf, gather
 from eigenfaces.sources.names import enrolled_as, require_enrolled
 from eigenfaces.sources.naming import clean_name, clean_text
 from eigenfaces.system.parallel import Progress
+from eigenfaces.training.choice import some_of
 from eigenfaces.training.gallery import EnrolledPhoto, Gallery, PhotoKey, arranged
 from eigenfaces.training.intake import Intake, framing_for, read_gallery
+from eigenfaces.training.mixtures import are_strangers
 from eigenfaces.training.state import State
 
 
@@ -41,9 +46,10 @@ def with_photos(
     )
     framing = state.framing if settings.size_is_settled else framing_for(photos, settings)
     gallery, intake = read_gallery(
-        photos, framing, progress, old, added=added, file_names=file_names, **choice
+        photos, framing, progress, state, added=added, file_names=file_names, **choice
     )
     intake.skipped = sorted(passed_over + intake.skipped)
+    intake.given = () if added else photos
     if state.matcher:
         _note_resemblances(state, gallery, intake)
     return gallery, intake
@@ -83,6 +89,22 @@ def rows_of_photos(gallery: Gallery, labels: Iterable[str], name: str | None = N
     return rows
 
 
+def look_like_strangers(state: State, *people: str) -> bool:
+    """Whether two enrolled people, who are to be merged, are plainly not one."""
+    gallery = state.gallery
+    if not gallery.has_crops:
+        return False
+    crops = (some_of(gallery.crops[row] for row in rows_of_people(gallery, [p])) for p in people)
+    return are_strangers(*(embeddings_of(np.stack(each), state.framing) for each in crops))
+
+
+def _by_name(photos: dict[int, EnrolledPhoto]) -> tuple[Gallery, list[list[int]]]:
+    """`arranged` for a model from OpenCV, which has no crops to go by."""
+    rows = sorted(photos, key=lambda row: photos[row].name)
+    names, examples, added = zip(*(photos[row] for row in rows), strict=True)
+    return Gallery(names, examples, None, added), [[row] for row in rows]
+
+
 def renamed(
     gallery: Gallery, old: str, new: str, labels: Iterable[str] | None = None
 ) -> tuple[Gallery, str, dict[PhotoKey, PhotoKey]]:
@@ -103,7 +125,9 @@ def renamed(
         if example.startswith(f"{old}/"):
             example = new + example.removeprefix(old)
         photos[row] = EnrolledPhoto(new, example, added)
-    changed, kept = arranged(photos, gallery.crops.copy(), new=rows)
+    changed, kept = (
+        arranged(photos, gallery.crops.copy(), new=rows) if gallery.has_crops else _by_name(photos)
+    )
     places = zip(changed.keys, kept, strict=True)
     moves = {gallery.keys[row]: key for key, equal in places for row in rows.intersection(equal)}
     return changed, new, moves

@@ -34,6 +34,17 @@ def imported_state(
     return State(settings, gallery, matcher, threshold, verify_threshold, estimate)
 
 
+def with_names(state: State, gallery: Gallery) -> State:
+    """The same model, where the `gallery` has its samples under other names."""
+    matcher = state.matcher
+    assert isinstance(matcher, ClassicMatcher)
+    row_of = {example: row for row, example in enumerate(state.gallery.examples)}
+    rows = [row_of[example] for example in gallery.examples]
+    space = replace(matcher.space, scores=matcher.space.scores[rows])
+    residuals = None if matcher.residuals is None else matcher.residuals[rows]
+    return replace(state, gallery=gallery, matcher=ClassicMatcher(space, gallery.labels, residuals))
+
+
 def _between_people(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Distances (m, n) from evenly spread photos to all; infinite within a person, and
     between copies of one photo."""

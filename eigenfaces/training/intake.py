@@ -1,6 +1,7 @@
 """From labelled images to a gallery, and what became of each photo."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -8,15 +9,27 @@ from numbers import Integral
 
 import numpy as np
 
-from eigenfaces.errors import BLANK, NO_FACE, SEVERAL_FACES, InputError, UnreadableImageError
+from eigenfaces.errors import (
+    BLANK,
+    MAYBE_REMOVED,
+    NO_FACE,
+    REMOVED,
+    SEVERAL_FACES,
+    InputError,
+    UnreadableImageError,
+)
 from eigenfaces.faces.crops import BATCH, common_size, cut
 from eigenfaces.faces.framing import Box, FoundFace, Framing
 from eigenfaces.settings import Settings
-from eigenfaces.sources.gathering import Labelled
+from eigenfaces.sources.gathering import Labelled, is_file
 from eigenfaces.sources.listing import Skipped
+from eigenfaces.sources.names import person_key
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
-from eigenfaces.training.choice import choose_faces
-from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged
+from eigenfaces.training.choice import Undecided, choose_faces
+from eigenfaces.training.gallery import EnrolledPhoto, Gallery, PhotoKey, arranged
+from eigenfaces.training.repeats import Repeats
+from eigenfaces.training.state import State
+from eigenfaces.training.tagged import Tagged, tagged_faces
 
 
 @dataclass
@@ -30,6 +43,7 @@ class Outcome:
     boxes: list[Box] = field(default_factory=list)  # of its faces, in `identify`'s order
     face: int | None = None  # the person's, counted from 1
     resembles: str | None = None  # someone else whose name the model gave that face before
+    unread_tags: Skipped | None = None  # the file, if its face tags had to be done without
 
 
 @dataclass
@@ -40,6 +54,9 @@ class Intake:
     skipped: list[Skipped] = field(default_factory=list)  # each with its reason
     missing: list[str] = field(default_factory=list)  # people of whom no photo could be used
     photos: list[Outcome] = field(default_factory=list, repr=False)  # in the order given
+    given: Sequence[Labelled] = field(
+        default=(), repr=False, compare=False
+    )  # kept by `train` alone
 
 
 class NoUsablePhotoError(InputError):
@@ -69,70 +86,101 @@ def read_faces(
     framing: Framing,
     progress: Progress,
     numbers: Sequence[int | None] = (),
-    old: Gallery | None = None,
+    old: State | None = None,
     min_face: int | None = None,
     by_likeness: bool = True,
 ) -> tuple[np.ndarray, list[Outcome]]:
-    """The `old` crops followed by one for each photo, and what became of each photo.
+    """The `old` model's crops followed by one for each photo, and what became of each photo.
 
-    `numbers` say which face to take, where that is not to be chosen. A photo with no face to learn
-    has the crop that `identify` would judge first.
+    `numbers` say which face to take. Failing that a tag does, and then `choose_faces`; or else, if
+    not `by_likeness`, it is the first. A photo with no face to learn has the crop that `identify`
+    would judge first.
     """
-    numbers = numbers or [None if by_likeness else 1] * len(photos)
+    if not framing.detect and any(photo.box for photo in photos):
+        raise InputError("a model that takes whole images cannot learn tagged faces; use --detect")
     outcomes = [Outcome(photo.path, photo.name, photo.example) for photo in photos]
-    first_new = len(old) if old else 0
-    crops = np.zeros((first_new + len(photos), *framing.size[::-1]), np.uint8)
-    if old:
-        crops[:first_new] = old.crops
-    settled = list(zip(old.names if old else (), crops, strict=False))
+    names = old.gallery.names if old else ()
+    crops = np.zeros((len(names) + len(photos), *framing.size[::-1]), np.uint8)
+    if old and names:
+        crops[: len(names)] = old.gallery.crops
+    new_crops = crops[len(names) :]
+    people = {person_key(name) for name in {*names, *(photo.name for photo in photos)}}
 
     def keep(at: int, faces: list[FoundFace], number: int | None) -> None:
         outcome = outcomes[at]
         outcome.reason = _why_unusable(faces, number)
         outcome.face = None if outcome.reason else number
-        crops[first_new + at] = faces[(outcome.face or 1) - 1].pixels
+        new_crops[at] = faces[(outcome.face or 1) - 1].pixels
 
-    work = partial(cut, framing=framing, min_face=min_face)
-    batches = in_batches(work, [photo.image for photo in photos], BATCH, pure=True)
-    undecided: dict[int, tuple[str, list[FoundFace]]] = {}
-    for at, found in enumerate(chain.from_iterable(batches)):
+    undecided: dict[int, Undecided] = {}
+    for at, found in enumerate(_cut_each(photos, framing, min_face)):
         progress("Reading photos", at + 1, len(photos))
+        photo, outcome, number = photos[at], outcomes[at], numbers[at] if numbers else None
         if isinstance(found, UnreadableImageError):
-            outcomes[at].reason = found.reason
+            outcome.reason = found.reason
             continue
-        outcomes[at].boxes = [face.box for face in found if face.box]
-        if numbers[at] or len(found) == 1:
-            keep(at, found, numbers[at] or 1)
+        boxes = [face.box for face in found if face.box]
+        tagged = Tagged() if number or not framing.detect else tagged_faces(photo, boxes, people)
+        outcome.unread_tags = tagged.unread
+        if tagged.why_none:
+            outcome.reason = tagged.why_none
+            continue
+        outcome.boxes, number = boxes, number or tagged.own
+        if number or len(found) == 1 or not by_likeness:
+            keep(at, found, number or 1)
         else:
-            undecided[at] = photos[at].name, found
+            undecided[at] = Undecided(photo.name, found, tagged.others)
     # These come last, because the person's other photos show which face is theirs.
-    settled += [(each.name, crops[first_new + at]) for at, each in enumerate(outcomes) if each.face]
-    chosen = choose_faces(list(undecided.values()), settled, framing)
-    for (at, (_, found)), number in zip(undecided.items(), chosen, strict=True):
-        keep(at, found, number)
+    settled = list(zip(names, crops, strict=False))
+    settled += [(each.name, new_crops[at]) for at, each in enumerate(outcomes) if each.face]
+    chosen = choose_faces(list(undecided.values()), settled, framing, old)
+    for (at, group_photo), number in zip(undecided.items(), chosen, strict=True):
+        keep(at, group_photo.faces, number)
     return crops, outcomes
+
+
+def _cut_each(
+    photos: Sequence[Labelled], framing: Framing, min_face: int | None
+) -> Iterator[list[FoundFace] | UnreadableImageError]:
+    """A file is searched once, however many of its faces are tagged."""
+    keys = [
+        photo.path if photo.box and is_file(photo.image) else at for at, photo in enumerate(photos)
+    ]
+    images, left = dict(zip(keys, (p.image for p in photos), strict=True)), Counter(keys)
+    work = partial(cut, framing=framing, min_face=min_face)
+    results = chain.from_iterable(in_batches(work, list(images.values()), BATCH, pure=True))
+    waiting = {}
+    for key in keys:
+        if key not in waiting:
+            waiting[key] = next(results)
+        left[key] -= 1
+        yield waiting[key] if left[key] else waiting.pop(key)
+    next(results, None)  # which lets the workers go
 
 
 def read_gallery(
     photos: Sequence[Labelled],
     framing: Framing,
     progress: Progress = no_progress,
-    old: Gallery | None = None,
+    old: State | None = None,
     *,
     added: bool = False,
     face: int | Sequence[int | None] | None = None,
     min_face: int | None = None,
     file_names: Sequence[str] | None = None,
 ) -> tuple[Gallery, Intake]:
-    """Crop the person's face from each photo, and sort them in among the `old` ones."""
+    """Crop the person's face from each photo, and sort them in among the `old` model's."""
     numbers = _face_numbers(face, len(photos))
     crops, outcomes = read_faces(photos, framing, progress, numbers, old, min_face)
     for outcome, file_name in zip(outcomes, file_names or (), strict=False):
         outcome.path = file_name
-    rows = dict(enumerate(old.rows() if old else ()))
+    rows = dict(enumerate(old.gallery.rows() if old else ()))
     usable = {row: each for row, each in enumerate(outcomes, len(rows)) if each.face}
     if not usable:
         raise NoUsablePhotoError(_summed_up(outcomes, ()))
+    if old and rows:
+        _skip_what_was_decided(old, Repeats(old, crops[list(usable)]), list(usable.values()))
+        usable = {row: each for row, each in usable.items() if not each.reason}
     rows |= {row: EnrolledPhoto(each.name, each.example, added) for row, each in usable.items()}
 
     gallery, kept = arranged(rows, crops, new=usable)
@@ -143,6 +191,39 @@ def read_gallery(
     if len(gallery.people) > 1 and len(set(gallery.digests)) == 1:
         raise InputError("all the photos are the same picture; add photos that differ")
     return gallery, _summed_up(outcomes, gallery.people)
+
+
+def _skip_what_was_decided(old: State, repeats: Repeats, outcomes: Sequence[Outcome]) -> None:
+    """A folder that is given again must not undo what was done to its photos since.
+
+    A removed photo that comes without any that the model has is wanted back.
+    """
+    is_given_again = any(repeats.same)
+    for at, (outcome, rows) in enumerate(zip(outcomes, repeats.same, strict=True)):
+        keys = [old.gallery.keys[row] for row in rows]
+        known = [key for key in keys if key[0] == outcome.name or key in old.decisions.renamed]
+        if known:
+            outcome.name, outcome.example = known[0]
+            outcome.reason = f"the same photo as {outcome.example}"
+        elif is_given_again and repeats.may_be_removed(at, outcome.name):
+            outcome.reason = REMOVED if old.cuts_as_before else MAYBE_REMOVED
+
+
+def cut_again(
+    intake: Intake, first: Framing, framing: Framing
+) -> tuple[list[PhotoKey], np.ndarray]:
+    """The photos that `train` learned in the `first` framing, and their crops in another."""
+    same_faces = first.detect and framing.detect
+    photos = [
+        Labelled(
+            photo.image, each.name, each.example, each.boxes[each.face - 1] if same_faces else None
+        )
+        for photo, each in zip(intake.given, intake.photos, strict=True)
+        if each.face and not each.reason
+    ]
+    crops, outcomes = read_faces(photos, framing, no_progress)
+    rows = [row for row, each in enumerate(outcomes) if each.face]
+    return [(photos[row].name, photos[row].example) for row in rows], crops[rows]
 
 
 def _face_numbers(face: int | Sequence[int | None] | None, photos: int) -> Sequence[int | None]:
@@ -168,6 +249,8 @@ def _why_unusable(faces: Sequence[FoundFace], number: int | None) -> str:
 
 
 def _summed_up(outcomes: list[Outcome], people: Sequence[str]) -> Intake:
-    skipped = sorted(Skipped(each.path, each.reason) for each in outcomes if each.reason)
-    missing = sorted({each.name for each in outcomes}.difference(people))
-    return Intake(len(outcomes) - len(skipped), skipped, missing, outcomes)
+    skipped = [Skipped(each.path, each.reason) for each in outcomes if each.reason]
+    unread = {each.unread_tags for each in outcomes if each.unread_tags}
+    wanted = {each.name for each in outcomes if each.reason not in (REMOVED, MAYBE_REMOVED)}
+    missing = sorted(wanted.difference(people))
+    return Intake(len(outcomes) - len(skipped), sorted([*skipped, *unread]), missing, outcomes)

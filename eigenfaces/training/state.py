@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -18,6 +19,7 @@ from eigenfaces.training.calibration import calibrate
 from eigenfaces.training.decisions import Decisions
 from eigenfaces.training.folds import deal_gallery
 from eigenfaces.training.gallery import Gallery
+from eigenfaces.training.mixtures import mixed_people
 from eigenfaces.training.suspects import Doubts
 from eigenfaces.training.verdicts import verdicts
 
@@ -44,6 +46,24 @@ class State:
         return [pair for pair in self.doubts.namesakes if self._unconfirmed.issuperset(pair)]
 
     @property
+    def mixed(self) -> list[str]:
+        return [name for name in self.doubts.mixed if name in self._unconfirmed]
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether it holds, or may hold, anything that training would not give again."""
+        return self.decisions != Decisions() or not set(self.gallery.added) <= {False}
+
+    @property
+    def has_this_alignment(self) -> bool:
+        return self.made_by == replace(self, alignment=None).made_by
+
+    @cached_property
+    def cuts_as_before(self) -> bool:
+        """Whether a photo would give the very crop that it gave when it was learned."""
+        return self.has_this_alignment and None not in self.gallery.added
+
+    @cached_property
     def _unconfirmed(self) -> set[str]:
         """The people who have a photo that is not confirmed."""
         return {name for name, _ in set(self.gallery.keys) - self.decisions.confirmed}
@@ -120,6 +140,9 @@ def learn(
     if len(matcher.space.variances) == 0 and matcher.space.total_variance > 0:
         raise InputError("no component has a variance of at least --min-eigenvalue; lower it")
     calibration = calibrate(matcher, gallery, vectors, dealt, settings.false_accept, progress)
+    if method.features:
+        mixed = sorted(gallery.names[row] for row in mixed_people(vectors, dealt))
+        calibration = calibration._replace(doubts=calibration.doubts._replace(mixed=mixed))
     return State(settings, gallery, matcher, *calibration, previous.alignment if previous else None)
 
 

@@ -20,6 +20,7 @@ class Doubts(NamedTuple):
 
     suspects: Sequence[Suspect] = ()
     namesakes: Sequence[tuple[str, str]] = ()  # two names that plainly are one person
+    mixed: Sequence[str] = ()  # names that plainly are two people
 
 
 def outlying(distances: np.ndarray, matcher: Matcher, prior: float) -> float:
@@ -35,20 +36,30 @@ def too_alike(trials: Trials, matcher: Matcher) -> dict[int, int]:
     return dict(zip(trials.rows[alike].tolist(), trials.other_photo[alike].tolist(), strict=True))
 
 
-def misnamed(trials: Trials, threshold: float, found: dict[int, int]) -> dict[int, int]:
-    """Add the photos that clearly match another person, and better than their own; and whose."""
+def misnamed(
+    trials: Trials, photos: int, threshold: float, found: dict[int, int]
+) -> dict[int, int]:
+    """Add the photos that clearly match another person, and better than their own; and whose.
+
+    A wrong photo also draws its true person's others to it. Of two that meet so, the one at fault
+    is the one that is less like its own person.
+    """
     known = ~trials.stranger
-    to_own = np.zeros(trials.rows.max(initial=0) + 1)  # stays 0 for a photo without companions
+    has_own = np.isin(trials.rows, trials.rows[known])
+    to_own = np.full(photos, threshold)  # for a photo without companions, or untried
     to_own[trials.rows[known]] = trials.own[known]
-    wrong = ~trials.rejected & (
-        trials.other < np.minimum(to_own[trials.rows], _CLEARLY * threshold)
-    )
-    found = dict(found)
+
+    def at_fault(row: int, other: int) -> tuple[int, int]:
+        return (other, row) if to_own[other] > to_own[row] else (row, other)
+
+    wrong = has_own & ~trials.rejected
+    wrong &= trials.other < np.minimum(to_own[trials.rows], _CLEARLY * threshold)
+    blamed = dict(sorted(at_fault(*pair) for pair in found.items()))
     for trial in sorted(np.flatnonzero(wrong), key=trials.other.__getitem__):
-        row, nearest = int(trials.rows[trial]), int(trials.other_photo[trial])
-        if nearest not in found:  # or that photo is the one at fault
-            found.setdefault(row, nearest)
-    return found
+        row, nearest = at_fault(int(trials.rows[trial]), int(trials.other_photo[trial]))
+        if nearest not in blamed:
+            blamed.setdefault(row, nearest)
+    return blamed
 
 
 def one_person(trials: Trials, labels: np.ndarray, threshold: float) -> list[tuple[int, int]]:

@@ -67,3 +67,20 @@ def test_the_face_like_the_persons_others_is_learned_however_small(pose, orl, me
     added = eigenfaces.train(photos, names, method=method, detect=True).add("pair.png", name="s2")
     for outcome in trained.intake.photos[0], added.photos[0]:
         assert outcome.boxes[outcome.face - 1][0] < 320
+
+
+def test_we_never_choose_someone_else_but_the_user_may(pose, command, orl):
+    pose("pair.png", (5, 1), (2, 3))
+    assert command("add", "m", "pair.png", "--name", "zoe").refused("--face N")
+    photos, names = orl([1, 2, 3])
+    assert "zoe" not in eigenfaces.train(["pair.png", *photos], ["zoe", *names]).people
+    outcome = command("add", "m", "pair.png", "--name", "zoe", "--face", 1)
+    assert outcome.status == 0 and "Learned as zoe, but resembling s2: zoe/pair.png" in outcome.err
+
+
+def test_a_merge_of_two_people_is_told_and_one_of_one_person_is_not(pose, command, orl):
+    outcome = command("add", "m", *orl([2], [6, 7, 8])[0], "--name", "zoe")
+    assert "s2 and zoe look like one person" in outcome.err
+    assert command("rename", "m", "zoe", "s2").err == ""
+    command("add", "m", *orl([6])[0], "--name", "s6")
+    assert "s6 and s2 look like two people" in command("rename", "m", "s6", "s2").err

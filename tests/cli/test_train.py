@@ -12,6 +12,7 @@ from PIL import Image
 
 import eigenfaces
 from eigenfaces.records import Estimate, Suspect
+from eigenfaces.training.suspects import Doubts
 
 
 def test_the_report_and_info_describe_the_model(train_classic, command):
@@ -30,7 +31,7 @@ def test_estimates_and_suspects_are_put_in_words(team, command):
     model.state = replace(
         model.state,
         estimate=Estimate(0.97, 0.9, 0.008, 40, 125, False),
-        suspects=[Suspect("ada", "ada/1.png", "bo", False)],
+        doubts=Doubts([Suspect("ada", "ada/1.png", "bo", False)]),
     )
     model.save(team)
     outcome = command("info", team)

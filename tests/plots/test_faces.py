@@ -14,6 +14,7 @@ from eigenfaces.plots.face_space import draw_face_space
 from eigenfaces.plots.reconstruction import component_counts, draw_reconstruction
 from eigenfaces.plots.tiles import shortened
 from eigenfaces.records import Suspect
+from eigenfaces.training.suspects import Doubts
 
 NAMES = ["$x^{2$", "<b>x</b>", "李"] * 3
 PHOTOS = np.random.default_rng(0).integers(0, 256, (9, 12, 10), np.uint8)
@@ -93,7 +94,7 @@ def test_matches_say_why_the_threshold_is_not_the_models(tmp_path):
 def test_crops_are_bounded_and_suspects_are_framed(model, monkeypatch):
     monkeypatch.setattr(crops, "MOST_CROPS", 4)
     suspect = Suspect(NAMES[0], f"{NAMES[0]}/image 4", NAMES[1], False)
-    model.state = replace(model.state, suspects=[suspect])
+    model.state = replace(model.state, doubts=Doubts([suspect]))
     figure = crops.draw_crops(model)
     assert np.array_equal(pictures_in(figure), PHOTOS[[0, 3, 6, 1]])
     [frame] = figure.axes[0].patches

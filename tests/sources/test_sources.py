@@ -99,7 +99,7 @@ def test_a_query_that_is_no_list_is_left_for_a_verdict(tmp_path):
     make(tmp_path, "film.mp4", "cut.jpg", content=b"\xff\xfa\x80\x81\x82")
     make(tmp_path, "notes.txt", content=b"words")
     for name in "film.mp4", "cut.jpg", "notes.txt", "gone.jpg":
-        assert find_queries(tmp_path / name).photos == [(str(tmp_path / name), "", name)]
+        assert find_queries(tmp_path / name).photos == [(str(tmp_path / name), "", name, None)]
 
 
 def test_too_many_images_are_refused_with_the_limit(tmp_path, monkeypatch):

@@ -3,9 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigenfaces.faces.framing import Framing
+from eigenfaces.settings import Settings
 from eigenfaces.sources.gathering import gather
 from eigenfaces.training.gallery import _gathered_in_place
 from eigenfaces.training.intake import read_gallery
+from eigenfaces.training.state import State
 
 
 @given(st.permutations(range(12)), st.integers(0, 12))
@@ -30,7 +32,9 @@ def test_another_photo_with_a_known_label_gets_a_label_of_its_own(patterns):
     [first, second], _ = patterns([0], range(2))
     old, _ = read_gallery(gather(first, name="ada")[0], Framing((32, 36), detect=False))
     gallery, _ = read_gallery(
-        gather(second, name="ada")[0], Framing((32, 36), detect=False), old=old
+        gather(second, name="ada")[0],
+        Framing((32, 36), detect=False),
+        old=State(Settings(detect=False), old),
     )
     assert np.array_equal(gallery.crops[gallery.index_of("ada", "ada/image 1")], first)
     assert np.array_equal(gallery.crops[gallery.index_of("ada", "ada/image 1 (2)")], second)
