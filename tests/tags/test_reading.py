@@ -128,7 +128,7 @@ def test_a_layout_of_events_names_the_option(events):
     for source in "years", "events/Xmas":
         with pytest.raises(eigenfaces.InputError, match="--names-from tags"):
             eigenfaces.train(source)
-    assert eigenfaces.train(events, names_from="folder").intake.photos
+    assert len(find_photos(events, names_from="folder").photos) == 5
 
 
 @pytest.mark.parametrize(("names", "side"), [(("Ada", "x"), "left"), (("x", "Ada"), "right")])
