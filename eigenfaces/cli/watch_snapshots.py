@@ -10,6 +10,7 @@ from PIL import Image
 
 from eigenfaces.albums.folders import check_folder
 from eigenfaces.errors import InputError
+from eigenfaces.faces.duplicates import RESAVED
 from eigenfaces.faces.framing import Framing
 from eigenfaces.system.files import atomic_write, make_private_folder
 from eigenfaces.system.path_names import safe_name
@@ -66,7 +67,7 @@ class Snapshots:
         make_private_folder(folder)
         earlier, files = visit.files, []
         reusable = [path for path in earlier if path.parent == folder]
-        for still in visit.sample.best(_PER_VISIT, event.name):
+        for still in visit.sample.best(_PER_VISIT, event.name, least_difference=RESAVED):
             files.append(reusable.pop(0) if reusable else _free_path(folder, label))
             with atomic_write(files[-1], private=True) as file:
                 Image.fromarray(still.pixels).save(file, "JPEG", quality=92)

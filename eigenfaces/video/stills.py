@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.decoding.decode import decode_colour
-from eigenfaces.faces.duplicates import duplicates_in, miniatures
+from eigenfaces.faces.duplicates import SAME_PHOTO, duplicates_in, miniatures
 from eigenfaces.faces.framing import Framing
 from eigenfaces.methods.robust.face_space import mean_embedding
 from eigenfaces.methods.robust.score import pair_scores
@@ -61,11 +61,13 @@ class Sample:
     def miniatures(self) -> np.ndarray:
         return miniatures(np.stack([face.crop.pixels for face in self.faces]), self._framing)
 
-    def best(self, count: int, name: str | None) -> list[Still]:
+    def best(
+        self, count: int, name: str | None, least_difference: float = SAME_PHOTO
+    ) -> list[Still]:
         """The most typical still, and then each time the one least like any chosen so far.
 
-        A duplicate is left out, and so is one that the model takes for anyone but `name`, unless
-        it takes them all so.
+        One within the `least_difference` of an earlier one is left out. So is one that the model
+        takes for anyone but `name`, unless it takes them all so.
         """
         agrees = np.array([face.vote in (None, name) for face in self.faces])
         rows = np.flatnonzero(agrees | ~agrees.any())
@@ -78,8 +80,9 @@ class Sample:
         while len(chosen) < min(count, len(rows)):
             chosen.append(int(scores[chosen].max(axis=0).argmin()))
         order = np.arange(len(chosen))
-        repeats = duplicates_in(self.miniatures[rows[chosen]], [(order, order)])
-        return [self.stills[row] for row in np.delete(rows[chosen], list(repeats))]
+        alike = duplicates_in(self.miniatures[rows[chosen]], [(order, order)])
+        repeats = [at for at, each in alike.items() if each.difference < least_difference]
+        return [self.stills[row] for row in np.delete(rows[chosen], repeats)]
 
 
 def _surroundings(frame: Frame, face: InView) -> np.ndarray:
