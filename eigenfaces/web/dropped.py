@@ -20,6 +20,7 @@ from eigenfaces.sources.folders import _SYSTEM_NAMES
 from eigenfaces.sources.marks import ANNOTATED, DRAWN
 from eigenfaces.sources.names import one_spelling
 from eigenfaces.sources.naming import NAMES_FROM, Parts, clean_text, name_photos
+from eigenfaces.sources.sidecars import is_sidecar
 from eigenfaces.web.uploads import body_of
 
 _RULES = [rule for rule in NAMES_FROM if rule != "tags"]  # a path and a head hold no tags
@@ -40,7 +41,7 @@ async def sort_files(request: Request) -> Response:
 
 
 def _sorted(request: Request, body: bytes, names_from: str | None) -> object:
-    files = [file for file in _parse(body) if not any(map(_is_system_name, file.parts))]
+    files = [file for file in _parse(body) if not _is_passed_over(file.parts)]
     reasons = {file.number: _why_not_a_photo(file) for file in files}
     photos = [file for file in files if not reasons[file.number]]
     check_count("the folder", len(photos))
@@ -71,8 +72,9 @@ def _parse(body: bytes) -> list[File]:
         raise InputError("send a JSON list of {path, head}, with each head in base64") from None
 
 
-def _is_system_name(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _SYSTEM_NAMES
+def _is_passed_over(parts: Parts) -> bool:
+    is_system = any(name.startswith(".") or name.lower() in _SYSTEM_NAMES for name in parts)
+    return is_system or is_sidecar(parts[-1])
 
 
 def _why_not_a_photo(file: File) -> str:

@@ -20,7 +20,7 @@ def understand(client, files, **parameters):
     ("rule", "paths"),
     [
         ("auto", ["dee/1.png", "dee/2", "Dee/3.png", "eve/1.png", "loose.png", "#recycle/x/1.png"]),
-        ("auto", ["dee_1.png", "dee_2.png", "eve_1.png", "._dee_1.png"]),
+        ("auto", ["dee_1.png", "dee_2.png", "eve_1.png", "._dee_1.png", "dee_1.png.xmp"]),
         ("top-folder", ["dee/2024/1.png", "eve/2024/1.png"]),
         ("folder", ["beach.png", "party.png"]),
     ],

@@ -2,8 +2,9 @@
 
 import { model, onModelChange, showPhoto } from "./api.js";
 import { byId, make, rescueFocus, syncChildren } from "./dom.js";
-import { confirmPhoto, keepApart, movePhoto, removePhoto, rename } from "./mend.js";
+import { confirmPerson, confirmPhoto, movePhoto, removePhoto, rename } from "./mend.js";
 import { fileOf } from "./names.js";
+import { openPerson } from "./person.js";
 
 const MOST_LINES = 8;
 const bdi = (text) => make("bdi", {}, text);
@@ -21,7 +22,15 @@ function makeNamesakes([first, second]) {
     [bdi(first), " and ", bdi(second), " look like one person."],
     makeButton(() => rename(second, first), "Merge as ", bdi(first)),
     makeButton(() => rename(first, second), "Merge as ", bdi(second)),
-    makeButton(() => keepApart(first, second), "They are two people"),
+    makeButton(() => confirmPerson(first), "They are two people"),
+  );
+}
+
+function makeMixed(name) {
+  return makeLine(
+    ["The photos of ", bdi(name), " seem to show two people."],
+    make("button", { onclick: () => openPerson({ name }) }, "Sort them out"),
+    makeButton(() => confirmPerson(name), "They are one person"),
   );
 }
 
@@ -43,6 +52,7 @@ function makeSuspect({ name, example, looks_like, same_photo }) {
 onModelChange(() => {
   const doubts = [
     ...(model.has_crops ? model.namesakes : []).map((pair) => ({ key: JSON.stringify(pair), create: () => makeNamesakes(pair) })),
+    ...model.mixed.map((name) => ({ key: JSON.stringify(name), create: () => makeMixed(name) })),
     ...model.suspects.map((suspect) => ({ key: JSON.stringify(suspect), create: () => makeSuspect(suspect), suspect })),
   ];
   const rest = doubts.splice(MOST_LINES).length;

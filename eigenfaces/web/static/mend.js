@@ -49,10 +49,10 @@ export function confirmPhoto(name, example) {
   });
 }
 
-export function keepApart(name, other) {
-  return change({ doing: `Keeping ${name} and ${other} apart`, refusal: `${name} was not marked` }, async (send) => {
+export function confirmPerson(name) {
+  return change({ doing: `Marking the photos of ${name} as right`, refusal: `The photos of ${name} were not marked` }, async (send) => {
     await send("POST", "confirm", { name });
-    return `${name} and ${other} stay two people. The photos of ${name} are marked as right.`;
+    return `The photos of ${name} are marked as right.`;
   });
 }
 

@@ -104,6 +104,16 @@ def test_one_person_under_two_names_is_offered_a_merge(page, client, team):
     assert people(team) == {"bo": 8, "cy": 4}
 
 
+def test_two_people_under_one_name_are_pointed_out(page, client, team):
+    doubt(team, mixed=["bo"])
+    visit(page, client, "people")
+    button(page, "Sort them out").click()
+    expect(page.locator("#person-name")).to_have_text("bo · 4 photos")
+    button(page, "Close").click()
+    button(page, "They are one person").click()
+    expect(page.locator("#suspects")).to_be_empty()
+
+
 def test_removing_a_last_photo_says_that_the_person_goes(page, client, team, picture):
     with eigenfaces.editing(team) as model:
         model.add(picture("dee"), name="dee")

@@ -107,6 +107,16 @@ def test_a_group_photo_shows_the_face_that_it_teaches(page, crop_of, household):
     assert png_url(gallery.crops[gallery.index_of("s3", "s3/two.png")]) == crop_of["s3"]
 
 
+def test_a_known_face_is_not_proposed_for_a_new_name(page, serve, household, scene, tmp_path):
+    scene(("s2/1.pgm", 250, 60, 3), ("s9/1.pgm", 20, 200, 2)).save(tmp_path / "two.png")
+    visit(page, serve(household), "people")
+    page.locator("#name").fill("s2")
+    drop(page, tmp_path / "two.png")
+    known = page.locator("#staged img").get_attribute("src")
+    page.locator("#name").fill("nina")
+    expect(page.locator(f"#staged img[src='{known}']")).to_have_count(0)
+
+
 def test_a_face_that_was_not_on_show_is_not_learned(page, crop_of, household):
     page.locator("#name").fill("s3")
     expect(page.locator("#staged img")).to_have_attribute("src", crop_of["s3"])
