@@ -19,9 +19,9 @@ from eigenfaces.sources.regions import (
     REGIONS,
     Region,
     fields_of,
-    listed_regions,
     mark_of,
     marked,
+    regions_in,
     stored_area,
 )
 from eigenfaces.sources.sidecars import UnusableTagsError, is_sidecar, own_sidecar, xmp_of
@@ -149,7 +149,7 @@ class _Sidecar:
             self.packet.insert(name, person)
 
     def _regions(self) -> list[tuple[Element, Region]]:
-        return list(listed_regions(self.packet, self.packets.picture))
+        return regions_in(self.packet, self.packets.picture)
 
     def _remove_text(self, name: str, text: str) -> None:
         for item in self.packet.items(name):

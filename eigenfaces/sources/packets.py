@@ -31,7 +31,7 @@ class Packets:
             weightier = [region for _, region in named]
             with blaming(path):
                 regions = regions_in(packet, self.picture)
-            for region in regions:
+            for _, region in regions:
                 is_repeat = region.meets(weightier) or region.is_among(each for _, each in named)
                 if region.kind in ("Face", "Pet") and not is_repeat and not region.is_among(ours):
                     named.append((path, region))

@@ -41,18 +41,22 @@ class Region(NamedTuple):
         return any(same_face(self.area, each.area) for each in others)
 
 
-def regions_in(packet: Struct, picture: Stored) -> list[Region]:
-    """Those that have a name. Raises NotXmp if they were drawn on a picture of another shape."""
-    found = [region for _, region in listed_regions(packet, picture)]
+def regions_in(packet: Struct, picture: Stored) -> list[tuple[Element, Region]]:
+    """Those that have a name, each with its item.
+
+    Raises NotXmp if they were drawn on a picture of another shape.
+    """
+    return [*_centred_regions(packet, picture), *_microsofts_regions(packet)]
+
+
+def _microsofts_regions(packet: Struct) -> Iterator[tuple[Element, Region]]:
     for item in packet.struct("MP:RegionInfo").items("MPRI:Regions"):
         fields = Struct.of(item)
         name, corners = map(fields.text, ("MPReg:PersonDisplayName", "MPReg:Rectangle"))
-        found += _region(name, corners.split(","))
-    return found
+        yield from ((item, region) for region in _region(name, corners.split(",")))
 
 
-def listed_regions(packet: Struct, picture: Stored) -> Iterator[tuple[Element, Region]]:
-    """The Metadata Working Group's alone, each with its item."""
+def _centred_regions(packet: Struct, picture: Stored) -> Iterator[tuple[Element, Region]]:
     regions = packet.struct(REGIONS)
     width, height = _checked_size(regions.struct(DIMENSIONS), picture.size)
     for item in regions.items(REGION_LIST):

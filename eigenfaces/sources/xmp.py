@@ -136,12 +136,13 @@ def _fill(element: Element, value: "str | Fields") -> None:
         return
     element.set(_tag("rdf:parseType"), "Resource")
     for name, inner in value.items():
-        _fill(_append(element, name), inner)
+        _fill(_append(element, name, *(() if isinstance(inner, str) else inner)), inner)
 
 
-def _append(parent: Element, name: str) -> Element:
-    prefix = name.partition(":")[0]
-    return etree.SubElement(parent, _tag(name), nsmap={prefix: _NAMESPACES[prefix]})
+def _append(parent: Element, name: str, *fields: str) -> Element:
+    """It declares the namespaces of the `fields` that it will get, so that each need not."""
+    prefixes = [each.partition(":")[0] for each in (name, *fields)]
+    return etree.SubElement(parent, _tag(name), nsmap={p: _NAMESPACES[p] for p in prefixes})
 
 
 def _tag(name: str) -> str:

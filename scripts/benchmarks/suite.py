@@ -8,12 +8,25 @@ from pathlib import Path
 
 from scripts.benchmarks import report
 from scripts.benchmarks.bench import Bench
-from scripts.benchmarks.rows import camera, commands, group_photo, math, recognition, scale, video
+from scripts.benchmarks.rows import (
+    camera,
+    commands,
+    group_photo,
+    math,
+    recognition,
+    scale,
+    tags,
+    video,
+)
 from scripts.benchmarks.timing import LONG_RUN, RowError
 
 GROUPS: dict[str, dict] = {
     "default": recognition.DEFAULT_ROWS | {"camera-photo": camera.from_python},
-    "albums": {"group-photo": group_photo.identify, "album": commands.on_an_album},
+    "albums": {
+        "group-photo": group_photo.identify,
+        "album": commands.on_an_album,
+        "tags": tags.write_and_learn,
+    },
     "video": {"watch": video.watch},
     "web": {"web-requests": camera.from_the_server},
     "commands": {"orl-commands": commands.on_orl, "math-command": commands.on_a_table},

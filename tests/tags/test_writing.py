@@ -101,6 +101,18 @@ def test_a_later_name_replaces_our_guess_and_its_keyword(pair, model, exiftool, 
     assert [name for name, _ in eigenfaces.read_tags(photo.path)] == ["Cy"]
 
 
+def test_a_replaced_guess_goes_from_microsofts_regions_too(pair, model, exiftool, fields):
+    photo = pair("a.jpg")
+    tag(model, photo)
+    x, y, w, h = photo.areas[0]
+    rectangle = f"{x - w / 2}|, {y - h / 2}|, {w}|, {h}"  # as digiKam repeats each region
+    exiftool(
+        f"-RegionInfoMP={{Regions=[{{PersonDisplayName=s1,Rectangle={rectangle}}}]}}", photo.sidecar
+    )
+    tag(model, photo, s1="Ada")
+    assert "s1" not in photo.sidecar.read_text() and eigenfaces.read_tags(photo.path) == []
+
+
 def test_a_region_without_a_name_stays_behind_ours(pair, model, exiftool, fields):
     photo = pair("a.jpg")
     exiftool(photo.regions("", None), photo.sidecar)
