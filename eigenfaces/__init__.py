@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from eigenfaces.recognition.verify import distances, verify
     from eigenfaces.records import Candidate, Face, Verification
     from eigenfaces.sources.tags import FaceTag, read_tags
-    from eigenfaces.training.intake import Intake, NoUsablePhotoError
+    from eigenfaces.training.outcomes import Intake, NoUsablePhotoError
     from eigenfaces.video.tracking import Tracker
     from eigenfaces.video.visits import Visit
 
@@ -92,7 +92,7 @@ _MODULES = {
     "albums.group": ("Grouping", "group"),
     "video.visits": ("Visit",),
     "records": ("Candidate", "Face", "Verification"),
-    "training.intake": ("Intake", "NoUsablePhotoError"),
+    "training.outcomes": ("Intake", "NoUsablePhotoError"),
 }
 
 

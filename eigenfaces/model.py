@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from eigenfaces.faces.framing import FoundFace
     from eigenfaces.records import Estimate, Face, Suspect, Verification
     from eigenfaces.sources.gathering import Source
-    from eigenfaces.training.intake import Intake
+    from eigenfaces.training.outcomes import Intake
     from eigenfaces.video.watch import Visit
 
 

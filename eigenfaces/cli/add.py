@@ -24,7 +24,7 @@ from eigenfaces.cli.skipped import MOST_LISTED, add_skipped_option, advising, re
 from eigenfaces.cli.training import SOURCE_HELP, add_naming_options
 from eigenfaces.model import editing
 from eigenfaces.system.printable import counted, listed
-from eigenfaces.training.intake import Intake
+from eigenfaces.training.outcomes import Intake
 
 _seconds = bounded(float, lambda seconds: 0 <= seconds < math.inf, "seconds, such as 12.5")
 

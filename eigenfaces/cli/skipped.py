@@ -13,7 +13,7 @@ from eigenfaces.errors import NO_FACE, SEVERAL_FACES, InputError
 from eigenfaces.system.printable import counted, listed
 
 if TYPE_CHECKING:
-    from eigenfaces.training.intake import Intake
+    from eigenfaces.training.outcomes import Intake
 
 MOST_LISTED = 10  # more files than this are counted by cause
 
@@ -63,7 +63,7 @@ def remark_on_intake(intake: "Intake", in_full: bool = False) -> None:
 @contextmanager
 def advising() -> Iterator[None]:
     """Around training: a warning is one line, and a refusal names the option that helps."""
-    from eigenfaces.training.intake import NoUsablePhotoError
+    from eigenfaces.training.outcomes import NoUsablePhotoError
 
     try:
         with warnings.catch_warnings():

@@ -5,14 +5,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
+import numpy as np
+
 from eigenfaces.errors import InputError, ModelFileError, NewerModelError
+from eigenfaces.faces.framing import Framing
+from eigenfaces.sources.gathering import Labelled
 from eigenfaces.sources.names import person_key
 from eigenfaces.storage.archive import check_replaceable
 from eigenfaces.storage.model_file import read_enrolment, was_only_trained
 from eigenfaces.system.files import FilePath
+from eigenfaces.system.parallel import no_progress
 from eigenfaces.system.printable import counted, listed
 from eigenfaces.training.gallery import EnrolledPhoto, PhotoKey
-from eigenfaces.training.intake import Intake, cut_again
+from eigenfaces.training.intake import read_faces
+from eigenfaces.training.outcomes import Intake
 from eigenfaces.training.repeats import Repeats
 from eigenfaces.training.state import State
 
@@ -46,7 +52,7 @@ def succession(path: FilePath, new: State, intake: Intake | None) -> Succession:
         ) from error
     if comparison and (losses := list(comparison.losses())):
         raise InputError(
-            f"{path}: not replaced, because that would {', and '.join(losses)}; learn new photos "
+            f"{path}: not replaced, because that would {'; and '.join(losses)}; learn new photos "
             "with `add`, which keeps your changes, or choose another -o, or use --replace"
         )
     gone = sorted(set(old.gallery.people).difference(new.gallery.people))
@@ -65,7 +71,7 @@ class _Comparison:
         if old.framing == new.framing:
             self.keys, crops = new.gallery.keys, new.gallery.crops
         elif intake and intake.given:
-            self.keys, crops = cut_again(intake, new.framing, old.framing)
+            self.keys, crops = _cut_again(intake, new.framing, old.framing)
         else:
             return
         self.repeats = Repeats(old, crops)
@@ -76,7 +82,7 @@ class _Comparison:
             yield f"lose faces that {were} added after training: {_tally(p.name for p in lost)}"
         if back := self._brought_back():
             were = "were" if self.repeats and self.old.cuts_as_before else "may have been"
-            labels = listed([label for _, label in back], _MOST_LISTED)
+            labels = listed(sorted(label for _, label in back), _MOST_LISTED)
             yield f"bring back photos that {were} removed: {labels}"
         if names := self._renamed_back():
             yield f"undo the renaming to {_tally(names)}"
@@ -114,6 +120,23 @@ class _Comparison:
             olds = [self.old.gallery.keys[row] for row in rows]
             olds = [old for old in olds if old[0] == new[0]] or olds
             yield from ((old, new) for old in olds if old in wanted)
+
+
+def _cut_again(
+    intake: Intake, first: Framing, framing: Framing
+) -> tuple[list[PhotoKey], np.ndarray]:
+    """The photos that `train` learned in the `first` framing, and their crops in another."""
+    same_faces = first.detect and framing.detect
+    photos = [
+        Labelled(
+            photo.image, each.name, each.example, each.boxes[each.face - 1] if same_faces else None
+        )
+        for photo, each in zip(intake.given, intake.photos, strict=True)
+        if each.face and not each.reason
+    ]
+    crops, outcomes = read_faces(photos, framing, no_progress)
+    rows = [row for row, each in enumerate(outcomes) if each.face]
+    return [(photos[row].name, photos[row].example) for row in rows], crops[rows]
 
 
 def _tally(names: Iterable[str]) -> str:

@@ -15,8 +15,9 @@ from eigenfaces.sources.naming import clean_name, clean_text
 from eigenfaces.system.parallel import Progress
 from eigenfaces.training.choice import some_of
 from eigenfaces.training.gallery import EnrolledPhoto, Gallery, PhotoKey, arranged
-from eigenfaces.training.intake import Intake, framing_for, read_gallery
+from eigenfaces.training.intake import framing_for, read_gallery
 from eigenfaces.training.mixtures import are_strangers
+from eigenfaces.training.outcomes import Intake
 from eigenfaces.training.state import State
 
 

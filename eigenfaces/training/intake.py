@@ -1,8 +1,7 @@
-"""From labelled images to a gallery, and what became of each photo."""
+"""From labelled images to a gallery."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from numbers import Integral
@@ -19,59 +18,17 @@ from eigenfaces.errors import (
     UnreadableImageError,
 )
 from eigenfaces.faces.crops import BATCH, common_size, cut
-from eigenfaces.faces.framing import Box, FoundFace, Framing
+from eigenfaces.faces.framing import FoundFace, Framing
 from eigenfaces.settings import Settings
 from eigenfaces.sources.gathering import Labelled, is_file
-from eigenfaces.sources.listing import Skipped
 from eigenfaces.sources.names import person_key
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
 from eigenfaces.training.choice import Undecided, choose_faces
-from eigenfaces.training.gallery import EnrolledPhoto, Gallery, PhotoKey, arranged
+from eigenfaces.training.gallery import EnrolledPhoto, Gallery, arranged
+from eigenfaces.training.outcomes import Intake, NoUsablePhotoError, Outcome, summed_up
 from eigenfaces.training.repeats import Repeats
 from eigenfaces.training.state import State
 from eigenfaces.training.tagged import Tagged, tagged_faces
-
-
-@dataclass
-class Outcome:
-    """What became of one photo."""
-
-    path: str  # or what else it is known by
-    name: str  # as the model spells it
-    example: str  # its label in the model, once it is learned
-    reason: str = ""  # why it was not learned
-    boxes: list[Box] = field(default_factory=list)  # of its faces, in `identify`'s order
-    face: int | None = None  # the person's, counted from 1
-    resembles: str | None = None  # someone else whose name the model gave that face before
-    unread_tags: Skipped | None = None  # the file, if its face tags had to be done without
-
-
-@dataclass
-class Intake:
-    """What became of the photos."""
-
-    learned: int = 0
-    skipped: list[Skipped] = field(default_factory=list)  # each with its reason
-    missing: list[str] = field(default_factory=list)  # people of whom no photo could be used
-    photos: list[Outcome] = field(default_factory=list, repr=False)  # in the order given
-    given: Sequence[Labelled] = field(
-        default=(), repr=False, compare=False
-    )  # kept by `train` alone
-
-
-class NoUsablePhotoError(InputError):
-    """Not one of the photos could be learned. `intake` tells why, for each."""
-
-    def __init__(self, intake: Intake) -> None:
-        super().__init__(intake)
-        self.intake = intake
-
-    def __str__(self) -> str:
-        if not self.intake.photos:
-            return "no photos were given"
-        first, *others = self.intake.photos
-        rest = "; nor could any other photo be used" if others else ""
-        return f"{first.path}: {first.reason}{rest}"
 
 
 def framing_for(photos: Sequence[Labelled], settings: Settings) -> Framing:
@@ -177,7 +134,7 @@ def read_gallery(
     rows = dict(enumerate(old.gallery.rows() if old else ()))
     usable = {row: each for row, each in enumerate(outcomes, len(rows)) if each.face}
     if not usable:
-        raise NoUsablePhotoError(_summed_up(outcomes, ()))
+        raise NoUsablePhotoError(summed_up(outcomes, ()))
     if old and rows:
         _skip_what_was_decided(old, Repeats(old, crops[list(usable)]), list(usable.values()))
         usable = {row: each for row, each in usable.items() if not each.reason}
@@ -190,7 +147,7 @@ def read_gallery(
             usable[row].reason = f"the same photo as {example}" * (row != equal[0])
     if len(gallery.people) > 1 and len(set(gallery.digests)) == 1:
         raise InputError("all the photos are the same picture; add photos that differ")
-    return gallery, _summed_up(outcomes, gallery.people)
+    return gallery, summed_up(outcomes, gallery.people)
 
 
 def _skip_what_was_decided(old: State, repeats: Repeats, outcomes: Sequence[Outcome]) -> None:
@@ -207,23 +164,6 @@ def _skip_what_was_decided(old: State, repeats: Repeats, outcomes: Sequence[Outc
             outcome.reason = f"the same photo as {outcome.example}"
         elif is_given_again and repeats.may_be_removed(at, outcome.name):
             outcome.reason = REMOVED if old.cuts_as_before else MAYBE_REMOVED
-
-
-def cut_again(
-    intake: Intake, first: Framing, framing: Framing
-) -> tuple[list[PhotoKey], np.ndarray]:
-    """The photos that `train` learned in the `first` framing, and their crops in another."""
-    same_faces = first.detect and framing.detect
-    photos = [
-        Labelled(
-            photo.image, each.name, each.example, each.boxes[each.face - 1] if same_faces else None
-        )
-        for photo, each in zip(intake.given, intake.photos, strict=True)
-        if each.face and not each.reason
-    ]
-    crops, outcomes = read_faces(photos, framing, no_progress)
-    rows = [row for row, each in enumerate(outcomes) if each.face]
-    return [(photos[row].name, photos[row].example) for row in rows], crops[rows]
 
 
 def _face_numbers(face: int | Sequence[int | None] | None, photos: int) -> Sequence[int | None]:
@@ -246,11 +186,3 @@ def _why_unusable(faces: Sequence[FoundFace], number: int | None) -> str:
     if number > len(faces):
         return f"it has no face {number}, only {len(faces)}"
     return BLANK if faces[number - 1].is_blank else ""
-
-
-def _summed_up(outcomes: list[Outcome], people: Sequence[str]) -> Intake:
-    skipped = [Skipped(each.path, each.reason) for each in outcomes if each.reason]
-    unread = {each.unread_tags for each in outcomes if each.unread_tags}
-    wanted = {each.name for each in outcomes if each.reason not in (REMOVED, MAYBE_REMOVED)}
-    missing = sorted(wanted.difference(people))
-    return Intake(len(outcomes) - len(skipped), sorted([*skipped, *unread]), missing, outcomes)

@@ -6,7 +6,9 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
+import numpy as np
 import pytest
 
 import eigenfaces
@@ -196,3 +198,14 @@ def test_a_kill_at_any_step_leaves_the_old_model_or_the_new(team, line):
     assert {version for _, version, _ in killed} == {"old", "new"}
     assert max(int(strays) for *_, strays in killed) <= 2  # the lock and the unfinished file
     assert finished == ["0", "new", "0"]
+
+
+def test_add_asks_for_the_part_of_a_clip_and_its_enrolled_person(
+    team, command, portrait, monkeypatch
+):
+    Path("clip.avi").write_bytes(b"RIFF\0\0\0\0AVI LIST")
+    frames = Mock(return_value=[(2.0, np.asarray(portrait(0, 5)))])
+    monkeypatch.setattr("eigenfaces.video.clips.varied_frames", frames)
+    assert command("add", team, "clip.avi", "--name", "ADA", "--from", 1.5, "--to", 3).status == 0
+    assert [frames.call_args.kwargs[key] for key in ("name", "start", "end")] == ["ada", 1.5, 3]
+    assert eigenfaces.load(team).photos("ada")[-1].example == "ada/clip.avi@2.0s"

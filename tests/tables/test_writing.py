@@ -1,8 +1,11 @@
 import csv
 
 import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
 
 from eigenfaces.tables.reading import Table, read_table
+from eigenfaces.tables.records import cells_of, read_records, write_records
 from eigenfaces.tables.writing import write_table
 
 
@@ -23,3 +26,10 @@ def test_text_never_becomes_a_formula(tmp_path):
     header, *rows = csv.reader((tmp_path / "o").read_text("utf-8-sig").splitlines())
     assert header == ["'@y", "'=x"]
     assert rows == [[cell, "-0.5"] for cell in ["'" + cell for cell in formulas] + harmless]
+
+
+@given(st.lists(st.lists(st.text('a=é", \n;', min_size=1) | st.none(), min_size=2, max_size=2)))
+def test_records_come_back_as_they_were_written(tmp_path_factory, rows):
+    path = tmp_path_factory.getbasetemp() / "records.csv"
+    write_records(path, ["image", "name"], rows)
+    assert read_records(path, 2) == list(map(cells_of, rows))
