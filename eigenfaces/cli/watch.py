@@ -65,7 +65,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--threshold",
         type=non_negative,
         metavar="D",
-        help="name a frame's face if its distance is below D (default: set at training)",
+        help="name a frame's face if its distance is below D (default: 5%% below the model's)",
     )
     parser.add_argument(
         "--min-face",

@@ -19,6 +19,9 @@ from eigenfaces.training.state import State
 from eigenfaces.video.motion import Template
 
 _STILL_A_FACE = -2.0  # the face test's score; a face that is followed may turn or blur
+# Of the model's threshold. A stranger who lingers near it gets many tries, and some people attract
+# more strangers than the threshold allows for. Chosen with scripts/measure/video.py --limits.
+STRICTER = 0.95
 _VERDICT_LASTS = 0.19  # seconds at most, while a face's pixels stay the same
 
 
@@ -34,7 +37,7 @@ class Observation(NamedTuple):
 
     pose: Pose
     crop: FoundFace  # as the model cuts it
-    face: Face  # judged as a photo
+    face: Face  # this frame's verdict
     embedding: np.ndarray  # in the built-in face space, whatever the model
     judged_at: float  # seconds
     template: Template | None
@@ -74,7 +77,8 @@ class Observer:
             crops = heads = embedded([crop_of(face, picture, HEAD) for face in faces], HEAD)
             if framing != HEAD:
                 crops = [crop_of(face, picture, framing) for face in faces]
-        verdicts = judge(self.state, crops, 3, self.threshold)
+        strict = replace(self.state, threshold=STRICTER * self.state.threshold)
+        verdicts = judge(strict, crops, 3, self.threshold)
         return [
             Observation(
                 pose,

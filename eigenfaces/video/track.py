@@ -15,7 +15,8 @@ from eigenfaces.video.visits import Event, Visit
 from eigenfaces.video.votes import Votes
 
 # Z-scores against a track's mean embedding: what its person's frames reach, and a fragment does.
-SAME_PERSON, _PERHAPS_SAME = 2.3, 1.2
+# Chosen with scripts/measure/video.py --limits.
+SAME_PERSON, _PERHAPS_SAME = 3.0, 1.5
 # The face test's best score in a visit. A wall gets many chances: faces96's posters reach 1.7.
 SURELY_A_FACE = 2.0
 _FEW_FRAMES = 3

@@ -24,7 +24,7 @@ People = dict[str, list[Path]]
 GALLERIES = {1: 2, 3: 2, 10: 2, 50: 1}  # people, and how many draws of so many
 SIZE, RATE, SECONDS = (320, 240), 10, 3  # of a visit
 SLACK = 0.25  # seconds by which a visit's start or end may be off
-LONG_STAY, STAYERS = 10, 100  # photos of a second each, and how many of LFW's people stay so long
+LONG_STAY = 10  # photos, of a second each
 COLUMNS = {
     "Reported as one visit, on time": ("exact", "scenes"),
     "Known people named": ("named", "known"),
@@ -54,12 +54,16 @@ def main() -> None:
 
 
 def try_limits(people: People) -> None:
-    """With nobody enrolled, so that likeness alone tells one visit from the next."""
+    """At first with nobody enrolled, so that likeness alone tells one visit from the next."""
     for name, values in LIMITS.items():
         for value in values:
             with patch(f"eigenfaces.video.track.{name}", value):
                 counts = trial(people, 0, 0)
             print(name, value, {key: counts[key] for key in ("exact", "split", "merged")})
+    for value in 1, 0.975, 0.95, 0.925:
+        with patch("eigenfaces.video.observation.STRICTER", value):
+            counts = sum((trial(people, size, 1) for size in (1, 3, 10)), Counter[str]())
+        print("STRICTER", value, {key: counts[key] for key in ("named", "strangers named")})
 
 
 def model_of(people: People, known: Sequence[str]) -> eigenfaces.Model:
@@ -122,9 +126,9 @@ def long_stays(lfw: Path) -> None:
         order = np.random.default_rng(enrolled).permutation(names).tolist()
         scenes = [
             Scene(name, people[name][:LONG_STAY], LONG_STAY * turn, LONG_STAY * (turn + 1), 0.5, 1)
-            for turn, name in enumerate(order[enrolled : enrolled + STAYERS])
+            for turn, name in enumerate(order[enrolled:])
         ]
-        events, _ = played(model_of(people, order[:enrolled]), scenes)
+        events, _ = played(model := model_of(people, order[:enrolled]), scenes)
         named = {event.id: event.visit.start // LONG_STAY for _, event in events if event.name}
         print(
             f"LFW, {enrolled} enrolled: {len(scenes)} strangers made "
@@ -132,6 +136,12 @@ def long_stays(lfw: Path) -> None:
             f"of {len(set(named.values()))} strangers",
             flush=True,
         )
+        scenes = [
+            Scene(name, people[name][LEARNED:LONG_STAY], 5 * turn, 5 * turn + 5, 0.5, 1)
+            for turn, name in enumerate(order[:enrolled])
+        ]
+        announced = {event.name for _, event in played(model, scenes)[0]} - {None}
+        print(f"From other photos, {len(announced)} of the {enrolled} were announced")
 
 
 def real_clips(clips: list[Path]) -> None:

@@ -2,6 +2,7 @@
 
 import gc
 import tracemalloc
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -231,3 +232,11 @@ def test_only_what_has_changed_is_searched_however_slowly_it_changed():
         pixels[80:96, 80:96] += 1
         regions += motion.regions(pixels)
     assert regions == [(56, 56, 64, 64)]
+
+
+def test_a_face_that_barely_passes_as_a_photo_gets_no_name(model, scene):
+    pictures = frames(0.1, scene(2, 0, 1)) * 5
+    [visit] = watch(model, pictures)
+    barely = eigenfaces.Model(replace(model.state, threshold=1.02 * visit.distance))
+    assert (visit.name, watch(barely, pictures)[0].name) == ("s2", None)
+    assert watch(barely, pictures, threshold=barely.state.threshold)[0].name == "s2"
