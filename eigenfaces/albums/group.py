@@ -28,7 +28,9 @@ from eigenfaces.system.parallel import Progress, in_batches, no_progress
 from eigenfaces.training.state import State, Trained
 
 FEWEST_PHOTOS = 2
-_NAMED_SHARE = 1 / 3  # of a group's faces, that a model must name for the group to get the name
+# A group bears a name that a model gives to this share of its faces, and to so many, or all.
+_NAMED_SHARE, _FEWEST_NAMED = 1 / 3, 3
+_CLEARLY = 0.9  # of the threshold, for a lone face: an album has many strangers, who each get a try
 
 
 class GroupedFace(NamedTuple):
@@ -73,7 +75,7 @@ def group(
     images, skipped = _images_of(source)
     state = model.state if model else None
     batches = in_batches(partial(_named_faces, state, min_face), images, BATCH, pure=True)
-    found: list[tuple[FoundFace, str | None]] = []
+    found: list[tuple[FoundFace, dict]] = []
     photos: list[int] = []  # of each face
     read = 0
     for number, each in enumerate(chain.from_iterable(batches)):
@@ -84,9 +86,11 @@ def group(
         read += 1
         found += each
         photos += [number] * len(each)
-    faces, names = [face for face, _ in found], [name for _, name in found]
+    faces, verdicts = [face for face, _ in found], [verdict for _, verdict in found]
     clusters = cluster(faces, photos, progress)
-    folders = _folders(clusters, names, photos, min_photos, state.gallery.people if state else ())
+    folders = _folders(
+        clusters, verdicts, photos, min_photos, state.gallery.people if state else ()
+    )
     folder_of = {row: folder for folder, rows in folders.items() for row in rows}
     grouped = [
         GroupedFace(describe(images[number]), cast(Box, face.box), folder_of.get(row))
@@ -111,30 +115,30 @@ def _images_of(source: Source) -> tuple[list[ImageInput], list[Skipped]]:
 
 def _named_faces(
     state: State | None, min_face: int | None, images: Sequence[ImageInput]
-) -> list[list[tuple[FoundFace, str | None]] | UnreadableImageError]:
-    """The faces of a few images, each with the model's name for it; or why one is unreadable."""
+) -> list[list[tuple[FoundFace, dict]] | UnreadableImageError]:
+    """The faces of a few images, each with the model's verdict; or why one is unreadable."""
     found = faces_in(images, min_face)
     as_seen = cut(images, state.framing, min_face) if state and state.framing != HEAD else found
     return [
-        list(zip(each, _names(state, seen, len(each)), strict=True))
+        list(zip(each, _verdicts(state, seen, len(each)), strict=True))
         if isinstance(each, list)
         else each
         for each, seen in zip(found, as_seen, strict=True)
     ]
 
 
-def _names(
+def _verdicts(
     state: State | None, crops: list[FoundFace] | UnreadableImageError, faces: int
-) -> list[str | None]:
+) -> list[dict]:
     """A model of whole images has one crop, and can name no face of a photo that has several."""
     if state is None or not isinstance(crops, list) or len(crops) != faces:
-        return [None] * faces
-    return [record.get("name") for record in judge(state, crops, 1, None)]
+        return [{}] * faces
+    return judge(state, crops, 1, None)
 
 
 def _folders(
     clusters: list[Cluster],
-    names: Sequence[str | None],
+    verdicts: Sequence[dict],
     photos: Sequence[int],
     min_photos: int,
     people: Sequence[str],
@@ -144,17 +148,27 @@ def _folders(
     seen_in: dict[str, set[int]] = defaultdict(set)
     nameless = []
     for rows, distinct in sorted(clusters, key=lambda each: (-len(each.rows), each.rows[0])):
-        votes = Counter(name for row in rows if (name := names[row]))
-        name = max(sorted(votes), key=votes.__getitem__, default="")
-        own = {photos[row] for row in rows}
-        if votes[name] >= _NAMED_SHARE * len(rows) and own.isdisjoint(seen_in[name]):
+        name, own = _name_of([verdicts[row] for row in distinct]), {photos[row] for row in rows}
+        if name and own.isdisjoint(seen_in[name]):
             known[name] += rows
             seen_in[name] |= own
-        elif distinct >= min_photos:
+        elif len(distinct) >= min_photos:
             nameless.append(rows)
     folders = {safe_name(name): sorted(rows) for name, rows in known.items()}
     folders |= zip(_numbered(len(nameless), people), nameless, strict=False)
     return dict(sorted(folders.items(), key=lambda folder: -len(folder[1])))
+
+
+def _name_of(verdicts: Sequence[dict]) -> str | None:
+    votes = Counter(name for verdict in verdicts if (name := verdict.get("name")))
+    name = max(sorted(votes), key=votes.__getitem__, default=None)
+    if name is None or votes[name] < max(
+        _NAMED_SHARE * len(verdicts), min(_FEWEST_NAMED, len(verdicts))
+    ):
+        return None
+    first = verdicts[0]
+    is_doubtful = len(verdicts) == 1 and first["distance"] > _CLEARLY * (first["threshold"] or 0)
+    return None if is_doubtful else name
 
 
 def _numbered(groups: int, people: Sequence[str]) -> Iterator[str]:

@@ -24,6 +24,15 @@ def portrait(patch: Patch, pose: Pose, yaw: float, framing: Framing) -> np.ndarr
     return _exposed(_far_side_mended(frontal, x[0] / FACE_HALF_WIDTH, yaw))
 
 
+def sources(patch: Patch, pose: Pose, yaw: float, framing: Framing) -> np.ndarray:
+    """Complex (height, width): the point of the picture that each pixel of the `portrait` shows."""
+    (width, height), half_width = framing.size, framing.half_width
+    x, depth, rows = _grid(framing)
+    yaw = _trusted(yaw, patch.view(pose, (2 * width, height), 2 * half_width))
+    down = (rows + 0.5 - height / 2) * 2 * half_width / width
+    return pose.centre + pose.axis * (head.turned(x, depth, yaw) + 1j * down)
+
+
 def _far_side_mended(frontal: np.ndarray, across: np.ndarray, yaw: float) -> np.ndarray:
     """The cheek that is turned away is smeared or missing: borrow it from the near side."""
     turn = min((abs(np.degrees(yaw)) - 8) / 15, 1)

@@ -141,7 +141,7 @@ def _parse(archive: Archive) -> State:
     is_other_space = made_by["face_space"] != method.space_id()
     if (
         is_other_space
-        or (method.features and archive.version < 3)
+       
         or _pixels_are_out_of_line(enrolment)
     ):
         return relearned(enrolment)

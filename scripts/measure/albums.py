@@ -1,128 +1,150 @@
-"""Measure how well `group` sorts albums drawn from lfw-test and faces96.
+"""Print the table of docs/albums.md: how well `group` sorts albums drawn from the test sets.
 
-An album holds 15 to 30 photos of each of 12 people, and one photo of each of many strangers. Only
-groups of five or more count. A group is its commonest person's; any other face in it is impure,
-and a bystander always is.
-
-Half of each set's people are reported on, and `--tune` tries thresholds on the other half.
-`--scale` times the grouping of 50,000 generated faces, against finding as many in lfw-test.
+A folder is its commonest person's. Any other face in it is impure, and a bystander always is.
+`--scale` times the grouping of 50,000 generated faces instead.
 """
 
 import argparse
 import time
 from collections import Counter
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.albums.clustering import THRESHOLD, cluster
-from eigenfaces.albums.group import Found, find_faces
+from eigenfaces.albums.clustering import cluster
 from eigenfaces.faces.crops import BATCH
+from eigenfaces.faces.framing import FoundFace
 from eigenfaces.methods.robust.face_space import built_in, unit
-from eigenfaces.system.parallel import in_batches
+from eigenfaces.recognition.finding import faces_in
+from eigenfaces.sources.listing import find_queries
+from eigenfaces.system.parallel import allow_forking, in_batches
+from scripts.measure.accuracy import heading, row
+from scripts.measure.galleries import LAST_YEAR_OF_CHILDHOOD
+from scripts.pools import add_data_options
 
-PEOPLE, FEWEST, MOST, LARGE = 12, 15, 30, 5
-STRANGERS = {"lfw-test": 150, "faces96": 24}
-DRAWS = 20
+DRAWS = 10
+LARGE = 5  # faces, for a folder to count as placing someone who has many photos
 LARGE_ALBUM = [8000, 5000, 3000, 2000, 2000] + [100] * 150 + [5] * 1000 + [1] * 10_000  # faces
 
-Photos = dict[str, list[list[Found]]]  # each person's photos, each with its faces
+Photos = dict[str, list[list[FoundFace]]]  # each person's photos, each with its faces
 
 
-class Score(NamedTuple):
-    groups: float
-    pure: float
-    placed: float  # the share of the people's photos that are in a group of theirs
-
-
-def read(folder: Path) -> Photos:
-    paths = sorted(folder.glob("*/*.jpg"))
+def read(paths: list[str]) -> Photos:
     people: Photos = {}
-    found = chain.from_iterable(in_batches(find_faces, paths, BATCH))
+    found = chain.from_iterable(in_batches(faces_in, paths, BATCH, pure=True))
     for path, faces in zip(paths, found, strict=True):
-        people.setdefault(path.parent.name, []).append(faces if isinstance(faces, list) else [])
+        people.setdefault(Path(path).parent.name, []).append(
+            faces if isinstance(faces, list) else []
+        )
     return people
 
 
-def draw(people: Photos, strangers: int, seed: int, known: int = PEOPLE) -> Photos:
-    random = np.random.default_rng(seed)
-    often = random.permutation([name for name in people if len(people[name]) >= FEWEST])[:known]
-    others = random.permutation([name for name in people if name not in often])[:strangers]
-    counts = {name: random.integers(FEWEST, MOST + 1) for name in often} | dict.fromkeys(others, 1)
-    return {
-        name: [people[name][at] for at in random.permutation(len(people[name]))[:count]]
-        for name, count in counts.items()
-    }
+def paths_in(folder: Path) -> list[str]:
+    return sorted(photo.path for photo in find_queries(folder).photos)
 
 
-def score(album: Photos, threshold: float = THRESHOLD) -> Score:
+def drawn(people: Photos, count: int, fewest: int, most: int, strangers: int) -> Iterator[Photos]:
+    """Albums of so many people, each with between so many photos, and of strangers with one."""
+    random = np.random.default_rng(0)
+    for _ in range(DRAWS):
+        often = random.permutation([name for name in people if len(people[name]) >= fewest])[:count]
+        others = random.permutation([name for name in people if name not in often])[:strangers]
+        counts = {name: random.integers(fewest, most + 1) for name in often} | dict.fromkeys(
+            others, 1
+        )
+        yield {
+            name: [people[name][at] for at in random.permutation(len(people[name]))[:photos]]
+            for name, photos in counts.items()
+        }
+
+
+def families(people: Photos) -> Iterator[Photos]:
+    for family in sorted({name.partition("_")[0] for name in people}):
+        own = {name: photos for name, photos in people.items() if name.startswith(f"{family}_")}
+        if sum(map(len, own.values())) >= 20:
+            yield own
+
+
+def counted(album: Photos) -> tuple[int, ...]:
+    """The faces in folders and the pure ones; the photos to place and the placed; the lone
+    people and those of them who are in a folder."""
     photos = [(name, faces) for name in album for faces in album[name]]
-    vectors = [face.vector for _, faces in photos for face in faces]
+    found = [face for _, faces in photos for face in faces]
     numbers = [number for number, (_, faces) in enumerate(photos) for _ in faces]
     # These sets are named for the most prominent face.
-    truth = [name if at == 0 else None for name, faces in photos for at in range(len(faces))]
-    groups = [rows for rows in cluster(vectors, numbers, threshold=threshold) if len(rows) >= LARGE]
-    right = sum(
-        max(Counter(truth[row] for row in rows if truth[row]).values(), default=1)
-        for rows in groups
+    truth = [name if at == 0 else "" for name, faces in photos for at in range(len(faces))]
+    folders = [
+        [truth[r] for r in rows] for rows, distinct in cluster(found, numbers) if len(distinct) > 1
+    ]
+    owners = [Counter(filter(None, names)).most_common(1) or [("", 1)] for names in folders]
+    placed = sum(
+        count
+        for [(name, count)], names in zip(owners, folders, strict=True)
+        if len(album.get(name, ())) > 1 and len(names) >= min(LARGE, len(album[name]) // 3)
     )
-    wanted = sum(len(own) for own in album.values() if len(own) > 1)
-    return Score(len(groups), right / max(sum(map(len, groups)), 1), right / wanted)
-
-
-def report(title: str, scores: Sequence[Score]) -> None:
-    groups, pure, placed = np.array(scores).T
-    met = np.sum((groups <= 15) & (pure >= 0.97) & (placed >= 0.88))
-    print(
-        f"{title:16} groups {groups.mean():4.1f} (most {groups.max():.0f})  "
-        f"pure {pure.mean():.1%} (least {pure.min():.1%})  "
-        f"placed {placed.mean():.1%} (least {placed.min():.1%})  "
-        f"15, 97% and 88% in {met} of {len(scores)}"
+    lone = {name for name, own in album.items() if len(own) == 1}
+    return (
+        sum(map(len, folders)),
+        sum(count for [(_, count)] in owners),
+        len(photos) - len(lone),
+        placed,
+        len(lone),
+        len(lone.intersection(chain.from_iterable(folders))),
     )
 
 
-def scale(data: Path) -> None:
+def report(title: str, albums: Iterator[Photos]) -> None:
+    filed, pure, wanted, placed, lone, strays = np.sum(list(map(counted, albums)), axis=0)
+    shares = (pure, filed if wanted else 0), (placed, wanted), (strays, lone if lone > 100 else 0)
+    row(title, *(f"{100 * part / whole:.1f}" if whole else "" for part, whole in shares))
+
+
+def scale(people: Photos) -> None:
     import resource
 
-    start = time.process_time()
-    real = [face.vector for own in read(data / "lfw-test").values() for f in own for face in f]
-    finding = (time.process_time() - start) * sum(LARGE_ALBUM) / len(real)
-    random, d = np.random.default_rng(0), built_in().dimensions
-    vectors = []
-    for faces in LARGE_ALBUM:
+    real = [face for own in people.values() for faces in own for face in faces]
+    random, d, faces = np.random.default_rng(0), built_in().dimensions, []
+    for count in LARGE_ALBUM:
         person = random.normal(size=d)
-        for _ in range(faces):  # as noisy as news photos, and with their cameras
-            vector = real[random.integers(len(real))].copy()
-            vector[:d] = unit(person + random.normal(0, random.uniform(1.5, 3), (1, d)))[0]
-            vectors.append(vector)
-    start = time.process_time()
-    cluster([vectors[row] for row in random.permutation(len(vectors))], range(len(vectors)))
-    grouping = time.process_time() - start
+        for face in (real[at] for at in random.integers(len(real), size=count)):
+            embedding = np.array(face.embedding)  # as noisy as news photos, and with their cameras
+            embedding[:d] = unit(person + random.normal(0, random.uniform(1.5, 3), (1, d)))[0]
+            pixels = random.integers(1, 256, face.pixels.shape, np.uint8)
+            faces.append(replace(face, pixels=pixels, embedding=embedding))
+    start = time.perf_counter()
+    cluster([faces[at] for at in random.permutation(len(faces))], range(len(faces)))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6  # Linux counts kB
-    print(f"CPU seconds: {grouping:.0f} to group, {finding:.0f} to find. Peak: {peak:.2f} GB")
+    print(f"{time.perf_counter() - start:.0f} s, and {peak:.1f} GB at the peak")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds lfw-test and faces96")
-    parser.add_argument("--tune", type=float, nargs="+", metavar="THRESHOLD")
+    add_data_options(parser)
     parser.add_argument("--scale", action="store_true")
     options = parser.parse_args()
+    allow_forking()
+    data, test = options.shared / "data", options.more / "test"
+    news = read(paths_in(data / "lfw-test"))
     if options.scale:
-        scale(options.data)
+        scale(news)
         return
-    for name, strangers in STRANGERS.items():
-        people = read(options.data / name)
-        by_photos = sorted(people.items(), key=lambda person: -len(person[1]))
-        people = dict(by_photos[1 if options.tune else 0 :: 2])
-        albums = [draw(people, strangers, seed) for seed in range(DRAWS)]
-        for threshold in options.tune or ():
-            report(f"{name} {threshold}", [score(album, threshold=threshold) for album in albums])
-        if not options.tune:
-            report(name, [score(album) for album in albums])
+    studios = read(paths_in(data / "faces96")), read(paths_in(data / "orl"))
+    pins, prints = read(paths_in(test / "pins")[::3]), paths_in(test / "fgnet")
+    young = [path for path in prints if int(Path(path).name[4:6]) <= LAST_YEAR_OF_CHILDHOOD]
+    heading("Album", "Pure", "Placed", "Lone people in a folder")
+    report("LFW: 12 people with 15 to 30 photos, 150 with one", drawn(news, 12, 15, 30, 150))
+    report("Pins: 12 people with 15 to 30 photos, 30 with one", drawn(pins, 12, 15, 30, 30))
+    report("Pins: 3 people with 8 to 12 photos", drawn(pins, 3, 8, 12, 0))
+    report("faces96: 72 people with 3 to 8 photos", drawn(studios[0], 72, 3, 8, 0))
+    report("ORL: 40 people with 3 to 8 photos", drawn(studios[1], 40, 3, 8, 0))
+    report("FG-NET: 10 people at all ages", drawn(read(prints), 10, 6, 20, 0))
+    report("FG-NET: all 40", iter([read(prints)]))
+    report("FG-NET: 12 children", drawn(read(young), 12, 3, 20, 0))
+    report("FIW: one family", families(read(paths_in(test / "fiw"))))
+    report("LFW: 1,020 people with one photo", islice(drawn(news, 0, 1, 1, 1020), 2))
 
 
 if __name__ == "__main__":

@@ -13,74 +13,80 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eigenfaces.errors import InputError
 from eigenfaces.faces.filters import resampled
-from eigenfaces.faces.framing import FACE_SIZE, HEAD_HALF_WIDTH, HEAD_SIZE, FoundFace, Framing
-from eigenfaces.methods.robust.features import MARGINS, PARTS, Measures, measure
+from eigenfaces.faces.framing import FACE_SIZE, HEAD, HEAD_SIZE, FoundFace, Framing
+from eigenfaces.methods.robust.features import PARTS, Measures, measure
+from eigenfaces.methods.robust.landmarks import Warp
 
+TRAITS = "child", "glasses", "hat"
 SPACE_FILE = os.path.join(os.path.dirname(__file__), "face_space.npz")
 # Features and maps are rounded to small whole numbers, whose sums of products are exact. So a
 # photo's vector does not depend on the order in which BLAS adds, nor on the rest of its batch.
 FEATURE_STEP = 1 / 128
+# An embedding ends in the hexadecimal digits of its space's checksum. They are too small to change
+# a cosine, and outlast half precision or four decimal places.
+_DIGITS, _DIGIT_STEP = 8, 1 / 1024
 
 
 class Faces(NamedTuple):
-    """What is known of m photos, or of the templates of m people."""
+    """The embeddings of m photos, or the templates of m people, taken apart."""
 
     identity: np.ndarray  # (m, d) unit vectors in face space
-    eyes: np.ndarray  # (m, e) those of its coordinates that come from around the eyes
-    grain: np.ndarray  # (m, g) how the camera differs from those that the space learned from
+    signature: np.ndarray  # (m, g) of the camera: how its blur and noise differ from the usual
     unseen: np.ndarray  # (m,) the share of the head that lies outside the photo
     unaligned: np.ndarray  # (m,) 1 for a whole frame, in which no face was looked for
-    typicality: np.ndarray  # (m,) how much it leans on what many people have; 0 ± 1 among faces
-    minority: np.ndarray  # (m,) about 1 on the rarer side of the commonest trait: mostly women
-    condition: np.ndarray  # (m, c) how much it leans on what blur, noise, lamps and such leave
-    glasses: np.ndarray  # (m,) about 0 without any, and 1 with heavy frames
+    traits: np.ndarray  # (m, t) for each of TRAITS, towards 1 with it and about 0 without
+    condition: np.ndarray  # (m, c) how much it shows of what blur, noise, lamps and such leave
+    typicality: np.ndarray  # (m,) the spread of its cosines with all faces; 1 is usual
 
 
 @dataclass(frozen=True)
 class FaceSpace:
     arrays: dict[str, np.ndarray]
 
-    def vectors(self, heads: np.ndarray, aligned: bool = True) -> np.ndarray:
-        """Float16 rows of identity, grain, glasses, unseen and unaligned, for heads."""
-        return self.vectors_of(measure(heads), aligned)
+    def embeddings(self, heads: np.ndarray, aligned: bool = True) -> np.ndarray:
+        """Float16 rows for crops (m, *HEAD_SIZE[::-1])."""
+        return self.embeddings_from(measure(heads, self.warp if aligned else None), aligned)
 
-    def vectors_of(self, measures: Measures, aligned: bool = True) -> np.ndarray:
-        parts, spectra = measures
-        pieces, shares = [], []
-        for name, features in parts.items():
+    def embeddings_from(self, measures: Measures, aligned: bool = True) -> np.ndarray:
+        identities, shares = [], []
+        for name, features in measures.parts.items():
             steps = np.rint(features.centred(self.arrays[f"{name}_mean"]) / FEATURE_STEP)
-            piece = unit((steps @ self._maps[name]) * self.arrays[f"{name}_scales"])
+            identity = (steps @ self._maps[name]) * self.arrays[f"{name}_scales"]
             shares.append(seen := features.seen.mean(axis=2))
             # What a tight crop shows of the outline is mostly the shading of the face.
-            pieces.append(piece * self.arrays[f"{name}_weight"] * seen**2)
-        grains = ((spectra - self.arrays["grain_mean"])[:, None] @ self.arrays["grain_map"])[:, 0]
+            identities.append(unit(identity) * self.arrays[f"{name}_weight"] * seen**2)
+        spectra = measures.spectra - self.arrays["signature_mean"]
+        signatures = (spectra[:, None] @ self.arrays["signature_map"])[:, 0]
         unseen = 1 - np.mean(shares, axis=0)
-        identity = unit(np.hstack(pieces))
-        glasses = np.vecdot(identity, self.arrays["glasses"])[:, None]
-        unaligned = np.full_like(unseen, not aligned)
-        return np.hstack([identity, grains, glasses, unseen, unaligned], dtype=np.float16)
+        facts = unseen, np.full_like(unseen, not aligned)
+        marks = np.broadcast_to(self.mark, (len(unseen), _DIGITS))
+        columns = unit(np.hstack(identities)), signatures, *facts, marks
+        return np.hstack(columns, dtype=np.float16)
 
-    def faces(self, vectors: np.ndarray) -> Faces:
-        """Such rows taken apart, with what follows from them."""
-        vectors = np.asarray(vectors, np.float32)
-        identity = vectors[:, : self.dimensions]
-        traits = identity @ self.arrays["common_traits"]
+    def faces(self, embeddings: np.ndarray) -> Faces:
+        rows = np.asarray(embeddings, np.float32)
+        identity, traits = rows[:, : self.dimensions], self.arrays["traits"]
         return Faces(
             identity=identity,
-            eyes=identity[:, self.arrays["eyes"]],
-            grain=vectors[:, self.dimensions : -3],
-            glasses=vectors[:, -3],
-            unseen=vectors[:, -2],
-            unaligned=vectors[:, -1],
-            minority=traits[:, 0] / self.arrays["minority_trait"],
-            typicality=np.linalg.norm(traits, axis=1) - self.arrays["usual_leaning"],
+            signature=rows[:, self.dimensions : -_DIGITS - 2],
+            unseen=rows[:, -_DIGITS - 2],
+            unaligned=rows[:, -_DIGITS - 1],
+            traits=identity @ traits[:-1] + traits[-1],
             condition=identity @ self.arrays["conditions"],
+            typicality=np.sqrt(identity**2 @ self._variances),
         )
 
     @cached_property
     def dimensions(self) -> int:
-        return sum(len(self.arrays[f"{name}_scales"]) for name in PARTS)
+        """Of the identity."""
+        return len(self._variances)
+
+    @cached_property
+    def length(self) -> int:
+        """Of a whole embedding."""
+        return self.dimensions + len(self.arrays["signature_mean"]) + 2 + _DIGITS
 
     @cached_property
     def id(self) -> str:
@@ -88,7 +94,20 @@ class FaceSpace:
         checksum = 0
         for name in sorted(self.arrays):
             checksum = zlib.crc32(self.arrays[name].ravel().data, checksum)
-        return f"{checksum:08x}"
+        return f"{checksum:0{_DIGITS}x}"
+
+    @cached_property
+    def mark(self) -> np.ndarray:
+        return np.array([int(digit, 16) for digit in self.id], np.float32) * _DIGIT_STEP
+
+    @cached_property
+    def warp(self) -> Warp:
+        return Warp.of(self.arrays["landmarks"], self.arrays["landmark_map"])
+
+    @cached_property
+    def _variances(self) -> np.ndarray:
+        """(d,) of all faces. Each part's axes are their principal ones, so no matrix is needed."""
+        return np.hstack([self.arrays[f"{name}_variances"] for name in PARTS])
 
     @cached_property
     def _maps(self) -> dict[str, np.ndarray]:
@@ -103,7 +122,7 @@ def built_in() -> FaceSpace:
 
 def embeddings_of(crops: np.ndarray, framing: Framing) -> np.ndarray:
     """(m, length) the embeddings of a few crops (m, height, width), however framed."""
-    return built_in().vectors(as_heads(crops, framing), framing.detect)
+    return built_in().embeddings(as_heads(crops, framing), framing.detect)
 
 
 def embedded(faces: Sequence[FoundFace], framing: Framing) -> list[FoundFace]:
@@ -114,7 +133,18 @@ def embedded(faces: Sequence[FoundFace], framing: Framing) -> list[FoundFace]:
 
 def checked_embeddings(rows: Sequence) -> np.ndarray:
     """(m, length) of a caller's embeddings, which must be of the built-in space."""
-    return np.asarray(rows, np.float32)
+    space = built_in()
+    try:
+        values = np.array(rows, np.float32).reshape(len(rows), space.length)
+        is_ours = np.all(np.abs(values[:, -_DIGITS:] - space.mark) < _DIGIT_STEP / 2)
+    except (TypeError, ValueError):
+        is_ours = np.False_
+    if not (is_ours and np.isfinite(values).all()):
+        raise InputError(
+            f"an embedding was not made in this release's face space ({space.id}, "
+            f"{space.length:,} numbers), or was changed since; make it again with find_faces"
+        )
+    return values
 
 
 def mean_embedding(embeddings: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
@@ -135,8 +165,9 @@ def as_heads(crops: np.ndarray, framing: Framing) -> np.ndarray:
     if not framing.detect:
         # Unaligned, it is better described coarsely, so all of it goes where the face would be.
         frames = resampled(np.maximum(crops, 1), FACE_SIZE)  # here 0 is black, and is seen
-        return np.pad(frames, [(0, 0), *((margin, margin) for margin in MARGINS[::-1])], "edge")
-    scale = HEAD_SIZE[0] / HEAD_HALF_WIDTH / (framing.size[0] / framing.half_width)
+        left, top = np.subtract(HEAD_SIZE, FACE_SIZE) // 2
+        return np.pad(frames, [(0, 0), (top, top), (left, left)], "edge")
+    scale = HEAD_SIZE[0] / HEAD.half_width / (framing.size[0] / framing.half_width)
     width, height = (2 * max(round(side * scale / 2), 1) for side in framing.size)
     if framing.size == (width, height) == HEAD_SIZE:
         return crops

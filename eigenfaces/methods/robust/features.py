@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.faces.filters import gaussian_matrix, local_contrast
-from eigenfaces.faces.framing import FACE_SIZE, HEAD_SIZE
+from eigenfaces.faces.framing import HEAD_SIZE
+from eigenfaces.methods.robust.landmarks import Warp
 
 PARTS = "texture", "outline"
-# The scales and grids were chosen on pairs of LFW people that the space had not learned from.
+# The scales and grids were chosen on small galleries of people whom the space had not learned.
 WAVELENGTHS = (3.8, 5.4, 7.6, 10.7)  # in pixels
 ORIENTATIONS = 8  # of texture, over half a turn
 DIRECTIONS = 12  # of the outline, over a whole turn: dark to light is not light to dark
@@ -22,8 +23,9 @@ TEXTURE_GRID, OUTLINE_GRID = (14, 12), (18, 16)  # rows and columns of cells
 _TEXTURE_SIGMAS, _OUTLINE_SIGMAS = (1.1, 1.8), (6.0, 6.0)  # of local contrast, in pixels
 _POOLING_SIGMA, _SLOPE_SIGMA = 2.1, 0.85
 _QUIET_TEXTURE, _QUIET_OUTLINE = 1.2, 0.6  # cells with less energy than this are not magnified
-MARGINS = tuple((head - face) // 2 for head, face in zip(HEAD_SIZE, FACE_SIZE, strict=True))
-_BANDS = 5  # of the grain, in each direction
+TEXTURE_SIZE = 56, 72  # from the brows to the chin, and between the cheeks
+_TEXTURE = np.s_[20 : 20 + TEXTURE_SIZE[1], 16 : HEAD_SIZE[0] - 16]  # in a crop
+_BANDS = 5  # of the spectrum, in each direction
 _BATCH = 8  # crops, whose filter responses then stay in the cache
 
 
@@ -56,23 +58,23 @@ class Measures(NamedTuple):
         return cls(parts, np.vstack([batch.spectra for batch in batches]))
 
 
-def measure(heads: np.ndarray) -> Measures:
-    """Of crops (n, *HEAD_SIZE[::-1]), in which 0 means "not seen"."""
-    return Measures.joined([_measure(heads[i : i + _BATCH]) for i in range(0, len(heads), _BATCH)])
+def measure(heads: np.ndarray, warp: Warp | None) -> Measures:
+    """Of crops (n, *HEAD_SIZE[::-1]), in which 0 means "not seen". Whole frames get no `warp`."""
+    batches = (heads[start : start + _BATCH] for start in range(0, len(heads), _BATCH))
+    return Measures.joined([_measure(batch.astype(np.float32), warp) for batch in batches])
 
 
-def _measure(heads: np.ndarray) -> Measures:
+def _measure(heads: np.ndarray, warp: Warp | None) -> Measures:
     """The texture is the Gabor magnitudes of the face. The outline is the histograms of gradients
     of the whole crop, which takes in the hair, the ears and the jaw."""
-    heads, (left, top) = heads.astype(np.float32), MARGINS
-    faces = heads[:, top:-top, left:-left]
+    faces = warp.bent(heads, *_TEXTURE) if warp else heads[:, *_TEXTURE]
     contrast = local_contrast(faces, *_TEXTURE_SIGMAS)
     gabor = np.hstack([_gabor_magnitudes(contrast, wavelength) for wavelength in WAVELENGTHS])
     kinds = np.arange(gabor.shape[1]).reshape(-1, ORIENTATIONS)
     texture = _folded(gabor, faces, kinds[:, -np.arange(ORIENTATIONS)].ravel(), _QUIET_TEXTURE)
     mirrored = DIRECTIONS // 2 - np.arange(DIRECTIONS)
     outline = _folded(_gradient_energies(heads), heads, mirrored, _QUIET_OUTLINE)
-    return Measures(dict(zip(PARTS, (texture, outline), strict=True)), _spectra(contrast))
+    return Measures({"texture": texture, "outline": outline}, _spectra(contrast))
 
 
 def _folded(maps: np.ndarray, crops: np.ndarray, mirrored: np.ndarray, quiet: float) -> Features:
@@ -135,7 +137,7 @@ def _gabor_filters(wavelength: float, stride: int) -> tuple[np.ndarray, np.ndarr
         phases = (2 * np.pi / wavelength) * frequencies[:, None, None] * _offsets(length, stride)
         return np.stack([envelope * np.cos(phases), envelope * np.sin(phases)], 1).astype("f4")
 
-    width, height = FACE_SIZE
+    width, height = TEXTURE_SIZE
     across = np.ascontiguousarray(waves(width, np.cos(angles)).swapaxes(2, 3))
     return across, waves(height, np.sin(angles)).reshape(len(angles), -1, height)
 

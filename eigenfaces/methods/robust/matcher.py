@@ -10,13 +10,13 @@ import numpy as np
 from eigenfaces.faces.framing import HEAD_HALF_WIDTH, HEAD_SIZE
 from eigenfaces.methods.matching import Matcher, Ranking, smallest
 from eigenfaces.methods.method import Method
-from eigenfaces.methods.robust import score as strangers
-from eigenfaces.methods.robust.face_space import FaceSpace, built_in, embeddings_of
-from eigenfaces.methods.robust.score import SPREAD, People, pair_distances
+from eigenfaces.methods.robust import score
+from eigenfaces.methods.robust.face_space import built_in, embeddings_of
+from eigenfaces.methods.robust.score import UNIT, People, pair_distances
 from eigenfaces.methods.robust.templates import people_of, templates_of
 from eigenfaces.pca.principal import Subspace, principal_components
 
-_ODD = 0.25  # of the usual surprise; one true LFW photo in fifty has less
+_ODD = 0.25  # of the usual z-score; one true LFW photo in fifty has less
 _CHECKED_RATE = 0.1  # where held-out strangers are compared with the prediction
 
 
@@ -25,14 +25,14 @@ class RobustMatcher(Matcher):
     """Compares a probe with each person's template. `space` is the PCA of the gallery's vectors:
     the directions in which the built-in space is adapted."""
 
-    ARRAYS: ClassVar = ("vectors", "weights", "templates", "traits")
-    OUTLYING: ClassVar = math.exp(-9 * SPREAD)  # beyond any look-alike in LFW
+    ARRAYS: ClassVar = ("vectors", "weights", "templates", "similarities")
+    OUTLYING: ClassVar = math.exp(-9 * UNIT)  # beyond any look-alike in LFW
     ENOUGH_TRIALS: ClassVar = 600
 
     vectors: np.ndarray  # (n, length) float16
     weights: np.ndarray  # (n,) the duplicates of a photo share a weight of 1
     templates: np.ndarray  # (people, length) float16
-    traits: np.ndarray  # (people, 2) each one's agreement and kinship
+    similarities: np.ndarray  # (people, 2) each one's mean cosine within, and between
 
     @classmethod
     def fit(
@@ -67,7 +67,7 @@ class RobustMatcher(Matcher):
 
     def rank(self, vectors: np.ndarray, top: int) -> Ranking:
         probes = built_in().faces(vectors)
-        to_people = strangers.distances(probes, self._people)
+        to_people = score.distances(score.z_scores(probes, self._people, len(self.templates)))
         people = smallest(to_people, top)
         photos = np.empty_like(people)
         for person in np.unique(people):
@@ -85,15 +85,15 @@ class RobustMatcher(Matcher):
         return usual**_ODD
 
     def prior_thresholds(self, rate: float) -> tuple[float, float]:
-        return strangers.threshold(rate, len(self.templates)), strangers.threshold(rate, 1)
+        return score.threshold(rate, len(self.templates)), score.threshold(rate, 1)
 
     def threshold(self, rate: float, held_out: np.ndarray) -> float:
         """The predicted one, tightened if held-out people come clearly nearer than predicted."""
         people, predicted = len(self.templates), self.prior_thresholds(rate)[0]
         if len(held_out) == 0:
             return predicted
-        expected = strangers.threshold(_CHECKED_RATE, people)
-        chance = math.exp(SPREAD / math.sqrt(people))  # about a standard error
+        expected = score.threshold(_CHECKED_RATE, people)
+        chance = math.exp(UNIT / math.sqrt(people))  # about a standard error
         observed = max(chance * float(np.quantile(held_out, _CHECKED_RATE)), self.OUTLYING)
         return predicted ** max(math.log(observed) / math.log(expected), 1)
 
@@ -107,17 +107,15 @@ class RobustMatcher(Matcher):
         weights = self.weights
         known = np.bincount(self.labels[rows], weights[rows], len(self.counts))[people].clip(1)
         whole = np.bincount(self.labels, weights)[people]
-        agreement = np.clip(self.traits[people, 0], 0, 1)
-        noise = 1 - agreement
-        gain = np.sqrt((agreement + noise / known) / (agreement + noise / whole))
+        within = np.clip(self.similarities[people, 0], 0, 1)
+        noise = 1 - within
+        gain = np.sqrt((within + noise / known) / (within + noise / whole))
         return distances**gain
-
-    def people_in(self, space: FaceSpace) -> People:
-        return people_of(space.faces(self.templates), self.traits, self.counts)
 
     @cached_property
     def _people(self) -> People:
-        return self.people_in(built_in())
+        photos = np.rint(np.bincount(self.labels, self.weights)).astype(np.float32)
+        return people_of(built_in().faces(self.templates), self.similarities, photos)
 
 
 def _components(photos: int) -> int:
