@@ -32,7 +32,7 @@ COLUMNS = {
     "Strangers named at any moment": ("strangers named", "strangers"),
     "Names that changed twice": ("flickered", "scenes"),
 }
-LIMITS = {"SAME_PERSON": (1.5, 2, 2.5, 3, 3.5, 4), "_PERHAPS_SAME": (0.5, 1, 1.5, 2, 2.5)}
+LIMITS = {"SAME_PERSON": (2.5, 3, 3.5, 4, 4.5), "_PERHAPS_SAME": (0.5, 1, 1.5, 2, 2.5)}
 
 
 def main() -> None:

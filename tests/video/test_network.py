@@ -92,7 +92,9 @@ def watch(start, model, monkeypatch):
 
 
 def records(path="out.txt"):
-    return [json.loads(line) for line in Path(path).read_text().split("\n")[:-1]]
+    """The whole lines so far, without what OpenCV was asked to log as it started."""
+    lines = Path(path).read_text().split("\n")[:-1]
+    return [json.loads(line) for line in lines if line.startswith("{")]
 
 
 def latest():
