@@ -139,11 +139,7 @@ def _parse(archive: Archive) -> State:
         return enrolment
     method, made_by = METHODS[settings.method], header["made_by"]
     is_other_space = made_by["face_space"] != method.space_id()
-    if (
-        is_other_space
-       
-        or _pixels_are_out_of_line(enrolment)
-    ):
+    if is_other_space or _pixels_are_out_of_line(enrolment):
         return relearned(enrolment)
 
     space = Subspace(

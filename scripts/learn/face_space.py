@@ -46,14 +46,12 @@ def main() -> None:
     names = random.permutation(np.unique(np.concatenate([people.names, crowd.names])))
     for trial in range(TRIALS):
         held = names[trial::HELD_OUT]
-        learned = (each.where(~np.isin(each.names, held)) for each in (people, crowd))
+        named, nameless = (each.where(~np.isin(each.names, held)) for each in (people, crowd))
         *unlearned, others, held_frames = (
             each.where(np.isin(each.names, held)) for each in (*sets, crowd, frames)
         )
         sources = Sources(unlearned, others, studio, [held_frames, studio_frames])
-        galleries += simulate(
-            learn_space(*learned, landmarks=landmarks, random=random), sources, random
-        )
+        galleries += simulate(learn_space(named, nameless, landmarks, random), sources, random)
     constants = json.dumps(fit_score(galleries), indent=2)
     space = learn_space(people, crowd, landmarks, random)
 

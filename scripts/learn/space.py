@@ -40,7 +40,7 @@ def learn_space(
 
     arrays = landmarks | signature_map(np.vstack([named.spectra, others.spectra[::2]]))
     for name in PARTS:
-        features = (each.parts[name] for each in (named, others, augmented))
+        features = named.parts[name], others.parts[name], augmented.parts[name]
         learned = part_map(name, *features, labels, weights, rows)
         arrays |= {f"{name}_{key}": np.asarray(value) for key, value in learned.items()}
 
