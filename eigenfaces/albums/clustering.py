@@ -13,7 +13,7 @@ import numpy as np
 from eigenfaces.albums.linkage import link
 from eigenfaces.faces.duplicates import duplicate_groups, miniatures
 from eigenfaces.faces.framing import HEAD, FoundFace
-from eigenfaces.methods.robust.face_space import Faces, built_in, unit
+from eigenfaces.methods.robust.face_space import TRAITS, Faces, built_in, unit
 from eigenfaces.methods.robust.score import People, z_scores
 from eigenfaces.system.parallel import Progress, no_progress
 
@@ -23,7 +23,7 @@ LARGE_CLUSTERS, LONE_FACES = 1.0, 1.6
 _USUAL_ALBUM, _GROWTH = 400, 0.12  # the second need grows by this share with the log of its size
 _NEAR = 0.12  # a cosine that few strangers reach, by which the album's people are counted
 _DOUBT = 10  # people: with so many, half of the album's mean is taken to be none of theirs
-_TRAIT_GAIN = 2.0  # a child or a hat counts more in the mean of many faces than in one
+_CHILD_GAIN = 3.0  # so much more does being a child count, since children gather in one cluster
 _SAMPLE = 1000  # faces, from which the album's mean is taken
 
 
@@ -69,7 +69,8 @@ def _linked(
         faces = space.faces(means)
         squares = np.vecdot(faces.identity, faces.identity)
         typicality = faces.typicality / np.sqrt(np.maximum(squares, 1e-20))
-        return faces._replace(typicality=typicality, traits=_TRAIT_GAIN * faces.traits), squares
+        faces.traits[:, TRAITS.index("child")] *= _CHILD_GAIN
+        return faces._replace(typicality=typicality), squares
 
     def margins(mean: np.ndarray, size: int, others: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         (own, square), (theirs, squares) = averaged(mean[None]), averaged(others)

@@ -7,6 +7,7 @@ from eigenfaces.training.folds import Deal
 
 # Mean z-scores of pairs of photos, set with scripts/measure/labels.py.
 _STRANGERS = 0.5  # at most, between two people
+_SHARED = 0.1  # or this share of that within them, since one camera raises both
 _ONE_PERSON = 1.5  # at least, within them
 _FEWEST = 3  # photos of each: two are often one occasion
 _MOST_PHOTOS = 24  # of a person, that are compared
@@ -32,8 +33,9 @@ def _is_mixed(embeddings: np.ndarray) -> bool:
     side = _two_clusters(scores)
     if min(side.sum(), (~side).sum()) < _FEWEST:
         return False
-    within = side[:, None] == side
-    return bool(scores[~within].mean() < _STRANGERS and np.nanmean(scores[within]) > _ONE_PERSON)
+    same = side[:, None] == side
+    within, between = np.nanmean(scores[same]), scores[~same].mean()
+    return bool(within > _ONE_PERSON and between < max(_STRANGERS, _SHARED * within))
 
 
 def _two_clusters(scores: np.ndarray) -> np.ndarray:

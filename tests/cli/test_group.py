@@ -76,3 +76,24 @@ def test_a_used_folder_is_left_alone_and_a_bad_file_stops_nothing(album, command
     assert "10 faces in 10 photos; 9 are in 2 folders" in outcome.out
     assert command("group", album, "-o", "people").refused("not empty")
     assert len(list(Path("people").rglob("*"))) == 11
+
+
+def test_a_collage_of_one_person_does_not_split_their_other_photos(orl):
+    paths, _ = orl([2], range(1, 11))
+    collage = Image.new("L", (400, 400), 70)
+    for place, path in enumerate(paths[6:]):
+        collage.paste(Image.open(path), (50 + 200 * (place % 2), 50 + 200 * (place // 2)))
+    grouping = eigenfaces.group([collage, *paths[:6], *orl([5, 9])[0]])
+    assert [face.group for face in grouping.faces[:4]].count("person-01") == 1
+    assert [face.group for face in grouping.faces[4:10]] == ["person-01"] * 6
+
+
+def test_one_named_face_does_not_name_a_group(album, orl, monkeypatch):
+    def judge(state, faces, top, threshold):
+        return [{"name": next(names, None), "distance": 0.1, "threshold": 0.7} for _ in faces]
+
+    names, model = iter(["s9"]), eigenfaces.train(*orl([9]))
+    monkeypatch.setattr("eigenfaces.albums.group.judge", judge)
+    assert list(eigenfaces.group(sorted(album.glob("s2/*"))[:3], model=model).groups) == [
+        "person-01"
+    ]

@@ -4,12 +4,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigenfaces.faces.filters import blur, local_contrast
-from eigenfaces.faces.framing import FACE_HALF_WIDTH, FACE_SIZE, HEAD_HALF_WIDTH, HEAD_SIZE, Framing
+from eigenfaces.faces.framing import (
+    FACE_HALF_WIDTH,
+    FACE_SIZE,
+    HEAD,
+    HEAD_HALF_WIDTH,
+    HEAD_SIZE,
+    Framing,
+)
 from eigenfaces.methods.robust import features
 from eigenfaces.methods.robust.face_space import built_in, embeddings_of
 
 seeds = st.integers(0, 2**32 - 1)
-HEAD = Framing(HEAD_SIZE, True, HEAD_HALF_WIDTH)
 
 
 def textures(seed, count=1, size=HEAD_SIZE):
@@ -27,12 +33,14 @@ def gap(a, b):
 
 @given(seeds, st.sampled_from(features.WAVELENGTHS))
 def test_separable_filters_equal_plain_gabor_filters(seed, wavelength):
-    image = local_contrast(textures(seed, size=FACE_SIZE).astype("f4"))
+    image = local_contrast(textures(seed, size=features.TEXTURE_SIZE).astype("f4"))
     [pooled] = features._gabor_magnitudes(image, wavelength)
 
     stride = 2 if wavelength < 7 else 4
-    across, down = (features.gaussian_matrix(n // stride, n, wavelength / 2) for n in FACE_SIZE)
-    y, x = np.indices(FACE_SIZE[::-1])
+    across, down = (
+        features.gaussian_matrix(n // stride, n, wavelength / 2) for n in image.shape[:0:-1]
+    )
+    y, x = np.indices(image.shape[1:])
     for kind in range(features.ORIENTATIONS):
         angle = np.pi * kind / features.ORIENTATIONS
         wave = np.exp(2j * np.pi / wavelength * (x * np.cos(angle) + y * np.sin(angle)))
@@ -45,7 +53,9 @@ def test_separable_filters_equal_plain_gabor_filters(seed, wavelength):
 def test_a_mirror_image_has_the_same_features(seed, part, hidden):
     crops = textures(seed)
     crops[..., :hidden] = 0
-    plain, mirrored = (features.measure(each).parts[part] for each in (crops, crops[..., ::-1]))
+    plain, mirrored = (
+        features.measure(each, built_in().warp).parts[part] for each in (crops, crops[..., ::-1])
+    )
     assert np.allclose(
         plain.centred(0 * plain.values), mirrored.centred(0 * plain.values), atol=2e-3
     )
