@@ -4,10 +4,11 @@ import argparse
 import gc
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 from eigenfaces.errors import EigenfacesError
 from eigenfaces.system.signals import Terminated, on_ending, raise_terminated
@@ -41,8 +42,9 @@ DONE, FAILED = 0, 1  # argparse gives 2 for wrong usage
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 _DESCRIPTION = """Recognise faces with eigenfaces: no GPU, no neural network, no download.
-Its linear face space was learned from Labeled Faces in the Wild (Huang and
-others, 2007), which has few women, children, old people and people of colour.
+Its linear face space was learned from public photos, mostly of famous adults.
+It names children, relatives and everyday photos less often than news photos.
+
 
 example:
   eigenfaces train faces/ -o team.model
@@ -96,7 +98,7 @@ def _run(arguments: Sequence[str]) -> int:
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     style: dict[str, Any] = {"formatter_class": argparse.RawDescriptionHelpFormatter}
-    parser = argparse.ArgumentParser(prog="eigenfaces", description=_DESCRIPTION, **style)
+    parser = _Parser(prog="eigenfaces", description=_DESCRIPTION, **style)
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     # Only the command that was asked for is set up: start-up is most of a small job.
@@ -111,6 +113,11 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     if not arguments:
         parser.exit(2, parser.format_help())
     return parser.parse_args(arguments)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(re.sub(r"\w+://\S+", "ADDRESS", message))  # it may hold a password
 
 
 class _Version(argparse.Action):

@@ -56,6 +56,7 @@ _OTHER_SIGNATURES = {
         rb"\0...(?:ftyp|moov|mdat|wide|free)|RIFF....AVI |\x1a\x45\xdf\xa3|FLV\x01|OggS\0"
         rb"|\x30\x26\xb2\x75|\0\0\x01[\xb3\xba]|YUV4MPEG2 |(?:....)?\x47\x40[\0\x11][\x10-\x3f]\0"
         rb"|\0\0\0\x01[\x09\x27\x40\x46\x47\x67]"  # bare H.264 or H.265, as from a Raspberry Pi
+        rb"|\x1f\x07\0[\x3f\xbf]"  # DV, from a camcorder
     ),
     "a PDF document": rb"%PDF-",
     "an eigenfaces model": rb"PK\x03\x04.{26}eigenfaces_header",

@@ -16,7 +16,7 @@ from eigenfaces.faces.framing import Framing
 # The most that a part may differ, in standard deviations of the picture. Nineteen in twenty edited
 # copies of LFW's and ORL's faces stay under it, and two LFW photos of one person seldom pass 0.6.
 SAME_PHOTO = 0.3
-RESAVED = 0.06  # about the most by which resizing a picture, or saving it again, changes a part
+RESAVED = 0.05  # resizing or saving again mostly changes a part by less, and a blink by more
 UNMOVED = 0.015  # of the side: changing the tones alone seems to move a picture by less
 _WORTH_ALIGNING = 0.45  # a tangent distance; a copy cropped by 4% all round is nearer
 _SIDE, _BLOCK = 48, 6  # of a miniature and of a part, in pixels

@@ -36,7 +36,7 @@ def walk(root: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
         try:
             with os.scandir(folder) as entries:
                 for entry in entries:
-                    if entry.name.startswith(".") or entry.name.lower() in _SYSTEM_NAMES:
+                    if is_system_name(entry.name):
                         continue
                     if is_sidecar(entry.name) and not entry.is_dir():
                         continue
@@ -78,3 +78,8 @@ def _reason_to_skip(entry: os.DirEntry[str]) -> str:
         if entry.name.lower().endswith(_OUR_SUFFIXES) and has_mark(entry.path, ANNOTATED, DRAWN):
             return "a picture that eigenfaces drew, not a photo"
     return "" if has_image_extension(entry.name) else why_not_an_image(entry.path)
+
+
+def is_system_name(name: str) -> bool:
+    """Whether a file or folder is hidden, or is the system's own."""
+    return name.startswith(".") or name.lower() in _SYSTEM_NAMES

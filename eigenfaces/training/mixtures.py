@@ -7,7 +7,7 @@ from eigenfaces.training.folds import Deal
 
 # Mean z-scores of pairs of photos, set with scripts/measure/labels.py.
 _STRANGERS = 0.5  # at most, between two people
-_SHARED = 0.1  # or this share of that within them, since one camera raises both
+_SHARED = 0.15  # or this share of that within them, since one camera raises both
 _ONE_PERSON = 1.5  # at least, within them
 _FEWEST = 3  # photos of each: two are often one occasion
 _MOST_PHOTOS = 24  # of a person, that are compared

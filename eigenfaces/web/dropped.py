@@ -16,7 +16,7 @@ from starlette.routing import Route
 from eigenfaces.decoding.formats import check_count, format_of, not_a_photo, other_kind
 from eigenfaces.errors import InputError
 from eigenfaces.sources.file_names import UnclearNames
-from eigenfaces.sources.folders import _SYSTEM_NAMES
+from eigenfaces.sources.folders import is_system_name
 from eigenfaces.sources.marks import ANNOTATED, DRAWN
 from eigenfaces.sources.names import one_spelling
 from eigenfaces.sources.naming import NAMES_FROM, Parts, clean_text, name_photos
@@ -73,8 +73,7 @@ def _parse(body: bytes) -> list[File]:
 
 
 def _is_passed_over(parts: Parts) -> bool:
-    is_system = any(name.startswith(".") or name.lower() in _SYSTEM_NAMES for name in parts)
-    return is_system or is_sidecar(parts[-1])
+    return any(map(is_system_name, parts)) or is_sidecar(parts[-1])
 
 
 def _why_not_a_photo(file: File) -> str:

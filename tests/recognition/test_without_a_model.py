@@ -22,7 +22,7 @@ def test_faces_come_with_the_most_prominent_first(paths):
     picture.paste(Image.open(paths[0]), (20, 20))
     picture.paste(Image.open(paths[2]).resize((184, 224)), (200, 40))
     large, small = find_faces(picture)
-    assert large.box[0] > 200 > small.box[0] and min(large.score, small.score) > 2
+    assert large.box[0] > small.box[0] + small.box[2] and min(large.score, small.score) > 2
     assert (large.embedding.ndim, large.embedding.dtype) == (1, np.float32)
     assert verify(large, paths[2]) and verify(small, paths[1]) and not verify(large, small)
     assert len(find_faces(picture, min_face=150)) == 1

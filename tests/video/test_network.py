@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from eigenfaces.cli import main
 from eigenfaces.errors import InputError
 from eigenfaces.video.addresses import address_to_open, without_secrets
 from eigenfaces.video.watch import frames_of
@@ -243,3 +244,10 @@ def test_the_recipe_for_home_assistant(rtsp, start, model, port, until, monkeypa
     finally:
         os.killpg(shell.pid, signal.SIGKILL)
     assert (first["event"], first["name"]) == ("arrive", "s2")
+
+
+def test_a_mistyped_command_does_not_repeat_a_password(capsys):
+    with pytest.raises(SystemExit):
+        main(["watch", "a.model", "0", "rtsp://ann:s3cret@door/live"])
+    remarks = capsys.readouterr().err
+    assert "unrecognized arguments: ADDRESS" in remarks and "s3cret" not in remarks
