@@ -19,11 +19,12 @@ from eigenfaces.system.parallel import Progress, no_progress
 
 # The mean z-score that joins two large clusters, and what two lone faces need beyond that: the
 # fewer pairs a mean is taken over, the more it owes to chance.
-LARGE_CLUSTERS, LONE_FACES = 1.0, 1.6
-_USUAL_ALBUM, _GROWTH = 400, 0.12  # the second need grows by this share with the log of its size
+LARGE_CLUSTERS, LONE_FACES = 0.95, 1.35
+_USUAL_ALBUM, _GROWTH = 400, 0.25  # the second need grows by this share with the log of its size
 _NEAR = 0.12  # a cosine that few strangers reach, by which the album's people are counted
 _DOUBT = 10  # people: with so many, half of the album's mean is taken to be none of theirs
-_CHILD_GAIN = 3.0  # so much more does being a child count, since children gather in one cluster
+_CHILD_GAIN = 5.0  # so much more does being a child count, since children gather in one cluster
+_WITHIN_GAIN = 0.75  # a close-knit cluster tells less than one person alone, as others are in view
 _SAMPLE = 1000  # faces, from which the album's mean is taken
 
 
@@ -75,7 +76,7 @@ def _linked(
     def margins(mean: np.ndarray, size: int, others: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         (own, square), (theirs, squares) = averaged(mean[None]), averaged(others)
         within = np.maximum(_within(square, size), _within(squares, sizes))
-        people = People.alone(theirs)._replace(within=within, between=between)
+        people = People.alone(theirs)._replace(within=_WITHIN_GAIN * within, between=between)
         chance = (0.5 / size + 0.5 / sizes) / (size * sizes) ** 0.25
         return z_scores(own, people, 1)[0] - LARGE_CLUSTERS - lone * chance
 

@@ -86,6 +86,7 @@ def terms(given: Terms, ranges: dict[str, list[float]], people: People, enrolled
         scaled
         | {trait: scaled[trait] * gain for trait in TRAITS}
         | {
+            "within": scaled["within"] / enrolled,  # more people show their camera by "between"
             "few": (1 - single) / enrolled**2,
             "single and few": single / enrolled,
             "single": single,
