@@ -101,14 +101,27 @@ def lamp(random: np.random.Generator) -> Augmentation:
 
 
 def lens(random: np.random.Generator) -> Augmentation:
-    """Blur, shake or sharpening."""
+    """Blur or sharpening."""
     across, down = 2 ** random.uniform(-1, 1.4) * 2 ** random.normal(0, 0.4, 2)
     amount = random.choice([1, 1, 1, -0.7])
+    return _smeared(lambda image: cv2.GaussianBlur(image, (0, 0), across, None, down), amount)
+
+
+def shake(random: np.random.Generator) -> Augmentation:
+    """The camera or the head moves along a line, most often a level one."""
+    reach, angle = random.uniform(2, 7), random.normal(0, 0.6)
+    line = np.zeros((15, 15), np.float32)
+    half = reach * np.array([np.cos(angle), np.sin(angle)])
+    cv2.line(line, *(np.rint(7 + end).astype(int).tolist() for end in (half, -half)), 1.0)
+    return _smeared(lambda image: cv2.filter2D(image, -1, line))
+
+
+def _smeared(smear: Augmentation, amount: float = 1) -> Augmentation:
+    """Only what is seen takes part."""
 
     def augment(image: np.ndarray) -> np.ndarray:
         seen = (image > 0).astype(np.float32)
-        sums, counts = (cv2.GaussianBlur(a, (0, 0), across, None, down) for a in (image, seen))
-        return np.maximum(image + amount * (sums / (counts + 1e-6) - image), 1) * seen
+        return np.maximum(image + amount * (smear(image) / (smear(seen) + 1e-6) - image), 1) * seen
 
     return augment
 
@@ -149,6 +162,7 @@ CHANCES = {
     wall: 0.25,
     lamp: 0.35,
     lens: 0.3,
+    shake: 0.1,
     distance: 0.2,
     sensor: 0.4,
     overexposure: 0.15,

@@ -106,6 +106,7 @@ def simulate(space: FaceSpace, sources: Sources, random: np.random.Generator) ->
         ],
         "tight crops": list(under_conditions(look_alikes, *TIGHT)),
         "blurred": list(under_conditions(look_alikes, {augmentation.lens: 1})),
+        "shaken": list(under_conditions(look_alikes, {augmentation.shake: 1})),
         "children": [in_crowd(groups[:, 0] == age) for age in CHILDREN],
         "album": [in_album(*in_crowd(groups[:, 0] == age)) for age in CHILDREN],
         "album of several": [in_album(everyone[r], people.labels[r]) for r in subsets],

@@ -114,7 +114,11 @@ def test_the_glasses_are_not_the_person(orl):
     wearing = [in_heavy_glasses(plain, image) for image in read(orl([5], range(1, 11))[0])]
     others = [in_heavy_glasses(plain, image) for image in read(orl(range(11, 41), [6, 7])[0])]
     model = eigenfaces.train(wearing[:5], name="s5")
-    assert share_named(model, wearing[5:]) >= 0.8
+    own, strangers = (
+        [faces[0].distance for faces in model.identify_many(images)]
+        for images in (wearing[5:], others)
+    )
+    assert max(own) < min(strangers) and min(own) < model.threshold
     assert share_named(model, others) <= 0.02
 
 

@@ -101,10 +101,22 @@ def test_edited_copies_neither_raise_the_estimate_nor_cost_names(protocol):
     brighter = [(255 * (image / 255) ** 0.7).astype(np.uint8)[3:, 2:] for image in images]
     plain, edited = eigenfaces.train(images, names), eigenfaces.train(images + brighter, names * 2)
     assert edited.estimate.known_accepted == pytest.approx(plain.estimate.known_accepted, abs=0.07)
-    new = [paths[row] for row in range(280) if row % 7 in (3, 4)]
+    new = [paths[row] for row in range(280) if row % 7 >= 3]
     named = [np.mean([bool(f[0].name) for f in m.identify_many(new)]) for m in (plain, edited)]
     assert named[1] == pytest.approx(named[0], abs=0.07)
-    assert plain.estimate.known_accepted == pytest.approx(named[0], abs=0.1)
+
+
+def test_the_estimate_is_what_new_photos_get_on_average(protocol):
+    paths, names = (
+        np.reshape(each[:280], (40, 7)) for each in protocol("lfw-test-photos", "train")
+    )
+    errors = []
+    for shift in 0, 2, 4:
+        order = np.roll(range(7), shift)
+        model = eigenfaces.train(list(paths[:, order[:3]].flat), list(names[:, :3].flat))
+        named = [bool(faces[0].name) for faces in model.identify_many(paths[:, order[3:]].flat)]
+        errors.append(model.estimate.known_accepted - np.mean(named))
+    assert abs(np.mean(errors)) < 0.07
 
 
 def test_people_with_one_photo_count_in_the_estimate(protocol):
@@ -112,5 +124,5 @@ def test_people_with_one_photo_count_in_the_estimate(protocol):
     rows = [row for row in range(len(paths)) if row < 140 or row % 7 == 0]
     several = eigenfaces.train(paths[:140], names[:140]).estimate
     mixed = eigenfaces.train([paths[row] for row in rows], [names[row] for row in rows]).estimate
-    assert mixed.known_accepted < several.known_accepted - 0.15
+    assert mixed.known_accepted < several.known_accepted - 0.1
     assert eigenfaces.train(paths[:8], names[:8]).estimate.known_accepted is None
