@@ -34,15 +34,17 @@ class Trials(NamedTuple):
 def cross_validate(
     matcher: Matcher, vectors: np.ndarray, dealt: Deal, progress: Progress
 ) -> Trials:
-    """Try each photo once as a stranger's, and once as a known person's if it has companions."""
+    """Try every photo: as a known person's if it has companions, and as a stranger's if it has
+    none or the threshold needs more of those."""
     folds = dealt.folds(with_strangers=len(matcher.counts) > matcher.FEWEST_PEOPLE)
     parts: list[Trials] = []
     for number, fold in enumerate(folds):
         progress("Setting the threshold", number, len(folds))
-        held = np.concatenate([fold.known, fold.strangers])
-        parts.append(_try(matcher, vectors, fold.train, held, whole=True))
+        strangers = fold.strangers
         if sum(part.stranger.sum() for part in parts) >= matcher.ENOUGH_TRIALS:
-            break
+            strangers = strangers[dealt.groups[strangers] == 1]
+        held = np.concatenate([fold.known, strangers])
+        parts += [_try(matcher, vectors, fold.train, held, whole=True)] if len(held) else []
     return Trials.joined(parts)
 
 
@@ -57,7 +59,6 @@ def _try(
 ) -> Trials:
     """With `whole`, a known person counts as if none of their photos had been held out."""
     labels, fold = matcher.labels, matcher.for_trial(vectors, kept)
-    held = _thinned(held, 3 * matcher.ENOUGH_TRIALS)
     ranking = fold.rank_rows(vectors, held, _RANKS)
     photos, distances = kept[ranking.photos], ranking.total_distances
     is_own = labels[photos] == labels[held, None]
