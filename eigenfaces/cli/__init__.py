@@ -13,28 +13,39 @@ from typing import Any, NoReturn
 from eigenfaces.errors import EigenfacesError
 from eigenfaces.system.signals import Terminated, on_ending, raise_terminated
 
-COMMANDS = {
-    "train": "learn the people in a folder or a list of photos",
-    "identify": "say who is in each photo",
-    "show": "draw the mean face, the eigenfaces and the variance curve",
-    "reconstruct": "draw a face rebuilt from more and more eigenfaces",
-    "info": "check a model file and say what it holds",
-    "photos": "list the photos that a model learned",
-    "add": "add photos or people to a model",
-    "remove": "remove people, or single photos, from a model",
-    "rename": "rename a person, or merge two",
-    "confirm": "say that photos are rightly labelled, so that they are not doubted again",
-    "repair": "learn a damaged model again from the faces in it",
-    "verify": "say whether two photos show one person",
-    "group": "sort the faces of an unlabelled album into a folder for each person",
-    "watch": "follow the faces in a video or a camera, and report visits",
-    "explain": "write a lesson: the whole method at work on your photos",
-    "evaluate": "measure how well it works on your people, and write a report",
-    "serve": "open a local page: recognise, enrol and explore, with photos or a camera",
-    "import-opencv": "turn an OpenCV EigenFaceRecognizer file into a model",
-    "export-opencv": "write a classic model for OpenCV's EigenFaceRecognizer",
-    "math": "eigenvalues, SVD, pseudo-inverse and PCA of your own matrices",
+TASKS = {
+    "recognise people": {
+        "train": "learn the people in a folder or a list of photos",
+        "identify": "say who is in each photo",
+        "verify": "say whether two photos show one person",
+        "group": "sort the faces of an unlabelled album by person",
+        "watch": "follow the faces in a video or a camera, and report visits",
+        "serve": "open a local page, for photos or a live camera",
+    },
+    "change a model": {
+        "add": "add photos or people to a model",
+        "photos": "list the photos that a model learned",
+        "remove": "remove people, or single photos, from a model",
+        "rename": "rename a person, or merge two",
+        "confirm": "say that doubted photos are rightly labelled",
+    },
+    "check a model": {
+        "info": "check a model file and say what it holds",
+        "repair": "learn a damaged model again from the faces in it",
+        "evaluate": "measure how well it works on your people, and write a report",
+    },
+    "study the method": {
+        "explain": "write a lesson: the whole method at work on your photos",
+        "show": "draw the mean face, the eigenfaces and the variance curve",
+        "reconstruct": "draw a face rebuilt from more and more eigenfaces",
+        "math": "eigenvalues, SVD, pseudo-inverse and PCA of your own matrices",
+    },
+    "work with OpenCV": {
+        "import-opencv": "turn an OpenCV EigenFaceRecognizer file into a model",
+        "export-opencv": "write a classic model for OpenCV's EigenFaceRecognizer",
+    },
 }
+COMMANDS = {name: summary for task in TASKS.values() for name, summary in task.items()}
 
 _FORKING = {"train", "add", "identify", "evaluate", "group"}  # they go through many photos
 
@@ -43,10 +54,9 @@ INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 _DESCRIPTION = """Recognise faces with eigenfaces: no GPU, no neural network, no download.
 Its linear face space was learned from public photos, mostly of famous adults.
-It names children, relatives and everyday photos less often than news photos.
+It names children, relatives and everyday photos less often than news photos."""
 
-
-example:
+_EXAMPLE = """example:
   eigenfaces train faces/ -o team.model
   eigenfaces identify team.model new.jpg
 """
@@ -98,9 +108,11 @@ def _run(arguments: Sequence[str]) -> int:
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     style: dict[str, Any] = {"formatter_class": argparse.RawDescriptionHelpFormatter}
-    parser = _Parser(prog="eigenfaces", description=_DESCRIPTION, **style)
+    parser = _Parser(prog="eigenfaces", description=_overview(), **style)
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(
+        prog="eigenfaces", metavar="COMMAND", required=True, help="one of the above; each has its own --help"
+    )
     # Only the command that was asked for is set up: start-up is most of a small job.
     if arguments and (name := arguments[0]) in COMMANDS:
         module = import_module(f"eigenfaces.cli.{name.replace('-', '_')}")
@@ -108,11 +120,21 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         module.configure(command)
         command.set_defaults(run=module.run)
     else:
-        for name, summary in COMMANDS.items():
-            commands.add_parser(name, help=summary)
+        for name in COMMANDS:
+            commands.add_parser(name)
     if not arguments:
         parser.exit(2, parser.format_help())
     return parser.parse_args(arguments)
+
+
+def _overview() -> str:
+    """The top of ``--help``. It lists the commands itself, since argparse cannot group them."""
+    width = max(map(len, COMMANDS))
+    tasks = (
+        "\n".join([f"{task}:", *(f"  {name:{width}}  {does}" for name, does in commands.items())])
+        for task, commands in TASKS.items()
+    )
+    return "\n\n".join([_DESCRIPTION, *tasks, _EXAMPLE])
 
 
 class _Parser(argparse.ArgumentParser):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from eigenfaces.cli import COMMANDS, info
+from eigenfaces.cli import COMMANDS, TASKS, info
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
 
@@ -18,6 +18,22 @@ def test_each_command_has_an_example(command, name):
     outcome = command(name, "--help")
     assert outcome.status == 0
     assert f"  eigenfaces {name} " in outcome.out.partition("example")[2]
+
+
+def test_the_help_lists_each_command_once_under_its_task(command):
+    text = command("--help").out
+    sections = {lines[0]: lines[1:] for lines in map(str.splitlines, text.split("\n\n"))}
+    for task, commands in TASKS.items():
+        assert [line.split()[0] for line in sections[f"{task}:"]] == list(commands)
+    assert all(text.count(summary) == 1 for summary in COMMANDS.values())
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_the_help_loads_no_command(process):
+    listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules))"
+    modules = process("--help", before=listing).communicate()[0].splitlines()[-1].split()
+    assert "eigenfaces.cli" in modules
+    assert not [name for name in modules if name.startswith(("eigenfaces.cli.", "numpy"))]
 
 
 def test_the_version_is_the_installed_one(command):
