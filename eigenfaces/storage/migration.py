@@ -1,7 +1,10 @@
 """Bring a model of an earlier release up to date.
 
 The arrays of `classic` and `fisher` have not changed. A model whose face space or alignment
-is not this release's is learned again from its crops as it is opened.
+is not this release's is learned again from its crops as it is opened. Its photos are gone
+by then, so a new alignment must keep the standard face about where it is.
+
+Every released format must go on opening: tests/storage/released keeps models of the earlier ones.
 """
 
 from typing import Any
