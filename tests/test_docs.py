@@ -36,6 +36,7 @@ NEEDS_FACES = re.compile(
 )
 LINK = re.compile(r"""\]\(<?([^)\s>]+)|(?:src|href)="([^"]+)"|^\[[^\]]+\]: +(\S+)""", re.MULTILINE)
 
+each_command = pytest.mark.parametrize("command", [*COMMANDS, *(f"math {tool}" for tool in TOOLS)])
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -123,10 +124,25 @@ def test_links_lead_somewhere(page):
     assert list(broken_links(page)) == []
 
 
-@pytest.mark.parametrize("command", [*COMMANDS, *(f"math {tool}" for tool in TOOLS)])
+@each_command
 def test_each_command_is_documented(command):
     usage = re.compile(rf"eigenfaces {command}(?![\w-])")
     assert any(usage.search(page.read_text("utf-8")) for page in PAGES)
+
+
+@each_command
+def test_each_option_is_on_a_page_that_shows_its_command(command, capsys):
+    assert run_command(f"eigenfaces {command} --help") == 0
+    option = re.compile(r"(?<![\w-])--?[a-z][\w-]*")
+    usage = capsys.readouterr().out.partition("\n\n")[0]
+    texts = [page.read_text("utf-8") for page in PAGES]
+    documented = option.findall("".join(text for text in texts if f"eigenfaces {command}" in text))
+    assert set(option.findall(usage)) - {"-h", *documented} == set()
+
+
+def test_the_manual_lists_the_commands_in_the_order_of_the_help():
+    page = (ROOT / "docs/commands.md").read_text("utf-8")
+    assert re.findall(r"^\|[^|]*\| \[`([\w-]+)`\]", page, re.MULTILINE) == list(COMMANDS)
 
 
 @pytest.mark.parametrize(

@@ -111,7 +111,10 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="eigenfaces", description=_overview(), **style)
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     commands = parser.add_subparsers(
-        prog="eigenfaces", metavar="COMMAND", required=True, help="one of the above; each has its own --help"
+        prog="eigenfaces",
+        metavar="COMMAND",
+        required=True,
+        help="one of the above; each has its own --help",
     )
     # Only the command that was asked for is set up: start-up is most of a small job.
     if arguments and (name := arguments[0]) in COMMANDS:
