@@ -2,21 +2,29 @@
 
 example:
   eigenfaces explain faces/ -o lesson.html
+  eigenfaces explain faces/ -o lesson.html --query me.jpg --data lesson.npz
   eigenfaces explain faces/ -o lesson.html --figures figures/ --format pdf
 """
 
 import argparse
 
 from eigenfaces.cli.components import positive_integer
-from eigenfaces.cli.output import remark
+from eigenfaces.cli.output import quoted, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.skipped import add_skipped_option, remark_on_skipped
 from eigenfaces.cli.training import SOURCE_HELP, add_naming_options, add_size_option
+from eigenfaces.system.files import check_distinct
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=SOURCE_HELP)
     parser.add_argument("-o", "--output", metavar="HTML", required=True, help="the page to write")
+    parser.add_argument(
+        "--query", metavar="PHOTO", help="rebuild and match this photo, in place of a held-out one"
+    )
+    parser.add_argument(
+        "--data", metavar="FILE.npz", help="also write the matrices and the answers, for NumPy"
+    )
     parser.add_argument("--figures", metavar="FOLDER", help="also write each figure as a file here")
     parser.add_argument(
         "--format",
@@ -38,15 +46,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from eigenfaces.lesson.run import check_lesson_path, checked_figure_paths, explain
+    from eigenfaces.lesson.run import explain
 
-    check_lesson_path(options.output)
-    if options.figures:
-        checked_figure_paths(options.figures, options.format)
-    chosen = ("size", "detect", "components", "name", "names_from")
+    _check_outputs(options)
+    chosen = ("query", "size", "detect", "components", "name", "names_from")
     with progress_bars() as progress:
         keywords = {name: getattr(options, name) for name in chosen}
         lesson = explain(options.sources, progress=progress, **keywords)
+        lesson.quote = quoted
+        if options.data is not None:
+            progress("Saving", 0, 0)
+            lesson.save_data(options.data)
         progress("Drawing", 0, 0)
         lesson.save(options.output)
         if options.figures:
@@ -56,4 +66,20 @@ def run(options: argparse.Namespace) -> int:
         remark(note)
     figures = f", and {len(lesson.figures)} figures in {options.figures}" if options.figures else ""
     remark(f"Wrote {options.output}, a lesson on {lesson.summary}{figures}")
+    if options.data is not None:
+        remark(f"Wrote {options.data}, with its matrices and answers")
     return 0
+
+
+def _check_outputs(options: argparse.Namespace) -> None:
+    from eigenfaces.lesson.data import check_data_path
+    from eigenfaces.lesson.run import check_lesson_path, checked_figure_paths
+
+    check_distinct(options.output, options.data, options.figures)
+    check_lesson_path(options.output)
+    if options.data is not None:
+        check_data_path(options.data)
+    if options.figures:
+        inputs = [options.query] if options.query else []
+        figures = checked_figure_paths(options.figures, options.format, inputs)
+        check_distinct(options.output, options.data, *figures)

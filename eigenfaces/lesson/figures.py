@@ -22,14 +22,13 @@ from eigenfaces.recognition.wording import distance_text
 CORNER = 10  # rows of the matrix that are shown enlarged
 _WIDTH = 4.0  # inches
 _TILES = 8
-_NAME_LENGTH = 11
+_LEGEND_LENGTH = 32  # characters of a name
 
 
 def _photos(work: Workings) -> Figure:
     gallery = work.photos.gallery
     tiles = [
-        Tile(gallery.crops[row], _name(gallery.names[row]), f"row {row + 1}")
-        for row in _examples(work)
+        Tile(gallery.crops[row], gallery.names[row], f"row {row + 1}") for row in _examples(work)
     ]
     return draw_sheet(tiles, _WIDTH)
 
@@ -56,7 +55,7 @@ def _mean_face(work: Workings) -> Figure:
     tiles = [
         Tile(photo, "a photo"),
         Tile(mean, "− the mean face"),
-        Tile(photo - mean, "= a row of X", signed=True),
+        Tile(photo - mean, "= a row of A", signed=True),
     ]
     return draw_sheet(tiles, _WIDTH)
 
@@ -65,8 +64,7 @@ def _centred(work: Workings) -> Figure:
     gallery = work.photos.gallery
     mean = work.space.mean.reshape(gallery.crops[0].shape)
     tiles = [
-        Tile(gallery.crops[row] - mean, _name(gallery.names[row]), signed=True)
-        for row in _examples(work)
+        Tile(gallery.crops[row] - mean, gallery.names[row], signed=True) for row in _examples(work)
     ]
     return draw_sheet(tiles, _WIDTH)
 
@@ -84,7 +82,7 @@ def _gram(work: Workings) -> Figure:
 
 def _sizes(work: Workings) -> Figure:
     n, d = len(work.gram), len(work.space.mean)
-    matrices = [(n, "Gram matrix XXᵀ", BLUE), (d, "covariance XᵀX", ORANGE)]
+    matrices = [(n, "Gram matrix AAᵀ", BLUE), (d, "scatter matrix AᵀA", ORANGE)]
     (small, small_name, small_colour), (large, large_name, large_colour) = sorted(matrices)
     with _chart(3.2) as figure:
         axes = figure.add_subplot(xlim=(-0.02, 1.02), ylim=(1.02, -0.02), aspect="equal")
@@ -148,7 +146,7 @@ def _coordinates(work: Workings) -> Figure:
 
 
 def _rebuilt(work: Workings) -> Figure:
-    photo = work.photos.probes.crops[work.probe]
+    photo = work.followed
     faces = rebuilt_faces(work.space, photo)
     del faces[2 : 2 + max(len(faces) + 1 - _TILES, 0)]  # k = 2, 5, ... make way for the photo
     tiles = [Tile(face, f"k = {k}", f"error {error:.1f}") for k, face, error in faces]
@@ -156,7 +154,8 @@ def _rebuilt(work: Workings) -> Figure:
 
 
 def _map(work: Workings) -> Figure:
-    gallery, name = work.photos.gallery, work.photos.probes.names[work.probe]
+    gallery = work.photos.gallery
+    name = work.person or gallery.names[work.neighbours[0][0]]
     # A single eigenface leaves the points on a line.
     points = np.pad(np.vstack([work.space.scores, work.weights]), ((0, 0), (0, 1)))[:, :2]
     probe, (x, y), own = points[-1], points[:-1].T, np.array(gallery.names) == name
@@ -169,7 +168,7 @@ def _map(work: Workings) -> Figure:
         ]
         if own.any():
             marks.append(axes.scatter(x[own], y[own], s=30, color=BLUE, linewidths=0))
-        labels = ["held out", _name(name)][: len(marks)]
+        labels = [_role(work), shortened(name, _LEGEND_LENGTH)][: len(marks)]
         figure.legend(marks, labels, loc="outside upper right", ncols=2, handletextpad=0)
         axes.set(xlabel="eigenface 1", ylabel="eigenface 2")
         if len(work.weights) == 1:
@@ -179,10 +178,10 @@ def _map(work: Workings) -> Figure:
 
 
 def _neighbours(work: Workings) -> Figure:
-    gallery, probes = work.photos.gallery, work.photos.probes
-    tiles = [Tile(probes.crops[work.probe], _name(probes.names[work.probe]), "held out")]
+    gallery = work.photos.gallery
+    tiles = [Tile(work.followed, work.person or "?", _role(work))]
     tiles += [
-        Tile(gallery.crops[row], _name(gallery.names[row]), f"at {distance_text(distance)}")
+        Tile(gallery.crops[row], gallery.names[row], f"at {distance_text(distance)}")
         for row, distance in work.neighbours
     ]
     return draw_sheet(tiles, _WIDTH)
@@ -235,8 +234,8 @@ def _examples(work: Workings) -> list[int]:
     return np.linspace(0, n - 1, min(n, _TILES)).round().astype(int).tolist()
 
 
-def _name(name: str) -> str:
-    return shortened(name, _NAME_LENGTH)
+def _role(work: Workings) -> str:
+    return "your photo" if work.probe is None else "held out"
 
 
 # By the names of their files, which start with the step.

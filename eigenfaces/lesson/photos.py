@@ -1,16 +1,16 @@
 """Choose a lesson's photos, cut them, and hold some out."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
-from eigenfaces.decoding.decode import upright_size
-from eigenfaces.errors import InputError, UnreadableImageError
-from eigenfaces.faces.crops import cut
+from eigenfaces.decoding.decode import ImageInput
+from eigenfaces.errors import InputError
 from eigenfaces.faces.framing import Framing
+from eigenfaces.lesson.close_ups import most_faces_are_small
+from eigenfaces.lesson.query import Query, read_query
 from eigenfaces.settings import Settings
 from eigenfaces.sources.gathering import Labelled
 from eigenfaces.sources.listing import Skipped
@@ -22,8 +22,6 @@ from eigenfaces.training.intake import framing_for, read_gallery
 FEWEST_PHOTOS = 3  # two to differ, and one to hold out
 MOST_PHOTOS = 1000  # the dense solver takes O(n³), and a larger matrix shows nothing new
 HELD_OUT = 0.2  # of each person's photos
-# A face's box fills over half of an ORL or Yale B picture, and at most 0.36 in Yale, LFW, faces96.
-CLOSE_UP = 0.45
 _SAMPLED_FOR_FRAMING = 7
 _ENOUGH_OF_ONE = 10  # photos
 
@@ -32,6 +30,7 @@ _ENOUGH_OF_ONE = 10  # photos
 class Photos:
     gallery: Gallery  # to learn from
     probes: Gallery  # held out
+    query: Query | None
     detect: bool  # whether faces were found and aligned, or whole images taken
     given: int  # how many photos there were to choose from
     skipped: list[Skipped]
@@ -39,6 +38,7 @@ class Photos:
 
 def choose_photos(
     photos: Sequence[Labelled],
+    query: ImageInput | None,
     size: tuple[int, int] | None,
     detect: bool | None,
     progress: Progress,
@@ -47,8 +47,10 @@ def choose_photos(
     chosen = _within_limit(sorted(photos, key=lambda photo: (photo.name, photo.example)))
     if detect is None:
         tagged = any(photo.box for photo in chosen)
-        detect = tagged or _faces_are_small(_spread(chosen, _SAMPLED_FOR_FRAMING))
+        sample = [photo.image for photo in _spread(chosen, _SAMPLED_FOR_FRAMING)]
+        detect = tagged or most_faces_are_small(sample)
     framing = framing_for(chosen, Settings("classic", size, detect))
+    own = None if query is None else read_query(query, framing)  # a bad one is refused early
     everyone, intake = read_gallery(chosen, framing, progress)
     if len(everyone) < FEWEST_PHOTOS:
         why = f" ({': '.join(intake.skipped[0])})" if intake.skipped else ""
@@ -58,7 +60,7 @@ def choose_photos(
         )
     held = _held_out(everyone, framing)
     gallery, probes = (everyone.subset(np.flatnonzero(rows)) for rows in (~held, held))
-    return Photos(gallery, probes, detect, len(photos), intake.skipped)
+    return Photos(gallery, probes, own, detect, len(photos), intake.skipped)
 
 
 def _within_limit(photos: list[Labelled]) -> list[Labelled]:
@@ -74,16 +76,6 @@ def _within_limit(photos: list[Labelled]) -> list[Labelled]:
 def _spread(photos: Sequence[Labelled], most: int) -> list[Labelled]:
     count = min(most, len(photos))
     return [photos[place * len(photos) // count] for place in range(count)]
-
-
-def _faces_are_small(photos: Sequence[Labelled]) -> bool:
-    images = [photo.image for photo in photos]
-    small = [
-        math.prod(box[2:]) < CLOSE_UP * math.prod(upright_size(image))
-        for image, found in zip(images, cut(images, Settings(detect=True).framing()), strict=True)
-        if not isinstance(found, UnreadableImageError) and (box := found[0].box)
-    ]
-    return 2 * sum(small) > len(images)
 
 
 def _held_out(everyone: Gallery, framing: Framing) -> np.ndarray:

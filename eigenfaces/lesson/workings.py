@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenfaces.errors import InputError
+from eigenfaces.faces.duplicates import digest
 from eigenfaces.lesson.photos import Photos
 from eigenfaces.linalg.bases import standard_signs
 from eigenfaces.linalg.trace import Trace, first_stages, stages_throughout, trace_solver
 from eigenfaces.methods.classic import ClassicMatcher, residuals_of
-from eigenfaces.methods.matching import Ranking
 from eigenfaces.pca.centred import CentredRows
 from eigenfaces.pca.gram import gram_trick
 from eigenfaces.pca.principal import Subspace
 from eigenfaces.recognition.projection import coordinates
 
 NEIGHBOURS = 3
-# Below this share of the largest, float32 leaves an eigenvalue under two digits.
+# Below this share of the largest, `train`'s float32 leaves an eigenvalue under two digits.
 LEAST_EIGENVALUE = 1e-5
 _MOST_COUNTS = 40  # values of k at which accuracy is measured
 
@@ -29,28 +29,34 @@ class Workings:
     gram: np.ndarray  # (n, n)
     trace: Trace
     space: Subspace
-    residual: float  # the largest ‖XᵀXv − λv‖ / λ₁ of any eigenface v
-    probe: int  # the held-out photo that is followed
+    residual: float  # the largest ‖AᵀAf − λf‖ / λ₁ of any eigenface f; A is the centred photos
+    probe: int | None  # the held-out photo that is followed; None if the query is
+    followed: np.ndarray  # (height, width) that photo or the query
     weights: np.ndarray  # (k,) its coordinates
-    ranking: Ranking  # of all m
+    neighbours: list[tuple[int, float]]  # its nearest people's nearest rows, with their distances
+    nearest: np.ndarray  # (m,) the learned photo that is nearest to each held-out one
     right_by_k: dict[int, int]  # how many of them had their own person nearest
 
     @property
     def eigenvalues(self) -> np.ndarray:
         """(n,) of the Gram matrix, largest first."""
-        return np.sort(self.trace.values)[::-1]
+        return np.sort(self.trace.values)[::-1].clip(0)  # rounding can leave the last below zero
 
     @property
-    def neighbours(self) -> list[tuple[int, float]]:
-        """The probe's nearest people: the row of each one's nearest photo, and its distance."""
-        rows, distances = self.ranking.photos[self.probe], self.ranking.distances[self.probe]
-        return list(zip(rows.tolist(), distances.tolist(), strict=True))
+    def person(self) -> str | None:
+        """Who is in the photo that is followed. A query has no label."""
+        return None if self.probe is None else self.photos.probes.names[self.probe]
+
+    @property
+    def follows_a_learned_photo(self) -> bool:
+        return digest(self.followed) in self.photos.gallery.digests
 
 
 def work_through(photos: Photos, components: int) -> Workings:
     gallery, probes = photos.gallery, photos.probes
     rows, held_out = (each.crops.reshape(len(each), -1) for each in (gallery, probes))
-    x = CentredRows(rows, np.dtype(np.float32), center=True)  # as `train` has it
+    # `train` takes float32 for speed. A student's NumPy takes float64, and must get these digits.
+    x = CentredRows(rows, np.dtype(np.float64), center=True)
     if x.sum_of_squares == 0:
         raise InputError("the photos to learn from are all the same picture; add some that differ")
     gram = x.gram()
@@ -61,7 +67,12 @@ def work_through(photos: Photos, components: int) -> Workings:
 
     matcher = ClassicMatcher(space, gallery.labels, residuals_of(rows, space))
     ranking = matcher.rank(held_out, NEIGHBOURS)
-    probe = int(np.argsort(ranking.distances[:, 0], kind="stable")[len(probes) // 2])
+    if photos.query:
+        probe, followed = None, photos.query.crop
+    else:
+        probe = int(np.argsort(ranking.distances[:, 0], kind="stable")[len(probes) // 2])
+        followed = probes.crops[probe]
+    near = matcher.rank(followed.reshape(1, -1), NEIGHBOURS)
     return Workings(
         photos=photos,
         gram=gram,
@@ -69,8 +80,10 @@ def work_through(photos: Photos, components: int) -> Workings:
         space=space,
         residual=float(np.linalg.norm(misses, axis=1).max() / values[0]),
         probe=probe,
-        weights=coordinates(space, probes.crops[probe]),
-        ranking=ranking,
+        followed=followed,
+        weights=coordinates(space, followed),
+        neighbours=list(zip(near.photos[0].tolist(), near.distances[0].tolist(), strict=True)),
+        nearest=ranking.photos[:, 0],
         right_by_k=_right_by_k(photos, matcher, held_out),
     )
 
@@ -84,7 +97,7 @@ def _face_space(x: CentredRows, components: int) -> Subspace:
     values, eigenfaces, scores = gram_trick(x, how_many)
     signs = standard_signs(eigenfaces)
     return Subspace(
-        mean=x.mean.astype(x.dtype),
+        mean=x.mean,
         components=eigenfaces * signs[:, None],
         variances=values / (x.n - 1),
         total_variance=x.sum_of_squares / (x.n - 1),

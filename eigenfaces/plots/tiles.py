@@ -1,10 +1,14 @@
 """What the figures of faces share."""
 
+import re
+
 import numpy as np
 from matplotlib.axes import Axes
 
 from eigenfaces.plots.canvas import MUTED
 from eigenfaces.training.state import State
+
+_MOST_LINES = 3
 
 
 def show_face(
@@ -42,6 +46,18 @@ def tallness(state: State) -> float:
     """A crop's height over its width, within what a page can hold."""
     height, width = crop_shape(state)
     return min(max(height / width, 0.4), 2.0)
+
+
+def wrapped(name: str, length: int) -> str:
+    """In lines of about this `length`, broken between words. Only a very long name is cut."""
+    lines: list[str] = []
+    for word in re.split(r"(?<=[_ -])", name):
+        if lines and len(lines[-1] + word.rstrip()) <= length:
+            lines[-1] += word
+        else:
+            lines.append(word)
+    lines[_MOST_LINES - 1 :] = ["".join(lines[_MOST_LINES - 1 :])]
+    return "\n".join(shortened(line.strip(), length * 3 // 2) for line in lines if line)
 
 
 def shortened(text: str, most: int) -> str:

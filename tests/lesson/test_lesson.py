@@ -20,15 +20,6 @@ def lesson(orl):
     return explain(orl(range(1, 7))[0], np.repeat(NAMES, 5))
 
 
-@pytest.fixture
-def folder(patterns, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for number, (image, name) in enumerate(zip(*patterns(range(2), range(2)), strict=True)):
-        os.makedirs(f"faces/{name}", exist_ok=True)
-        Image.fromarray(image).save(f"faces/{name}/{number}.png")
-    return tmp_path
-
-
 def pictures_in(figure):
     return [np.asarray(image.get_array()) for axes in figure.axes for image in axes.images]
 
@@ -43,7 +34,7 @@ def test_the_numbers_are_those_of_train_and_identify(lesson):
         return eigenfaces.train(gallery.crops, gallery.names, method="classic", **settings)
 
     model, photo = trained(), probes.crops[work.probe]
-    assert np.array_equal(work.eigenvalues[:23] / 23, model.pixel_space().variances)
+    assert work.eigenvalues[:23] / 23 == pytest.approx(model.pixel_space().variances, 1e-5)
     assert work.space.components == pytest.approx(model.pixel_space().components, abs=1e-5)
     assert work.weights == pytest.approx(model.project(photo), abs=0.05)
     assert [(gallery.names[row], pytest.approx(far, 1e-4)) for row, far in work.neighbours] == [
@@ -53,7 +44,7 @@ def test_the_numbers_are_those_of_train_and_identify(lesson):
         answers = trained(components=k).identify_many(probes.crops)
         nearest = [faces[0].candidates[0].name for faces in answers]
         assert work.right_by_k[k] == np.sum(np.array(nearest) == probes.names)
-    assert 0 < work.residual < 1e-5
+    assert 0 < work.residual < 1e-12
 
 
 def test_the_figures_show_those_numbers(lesson):
@@ -83,12 +74,15 @@ def test_the_page_loads_nothing_keeps_names_as_text_and_fits_a_phone(lesson, tmp
     assert "24 × 10,304" in text and "22 reflections" in text
     gallery = lesson.workings.photos.gallery
     assert all(gallery.names[row] in text for row, _ in lesson.workings.neighbours)
+    solutions = page.locator("#exercises details pre")
+    assert solutions.count() and not any(each.is_visible() for each in solutions.all())
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     page.set_viewport_size({"width": 320, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
     page.goto("about:blank")
     page.set_content(lesson._repr_html_())
-    assert page.frame_locator("iframe").locator("h2").count() == 9
+    assert page.frame_locator("iframe").locator("h2").count() == 11
 
 
 @pytest.mark.parametrize(
