@@ -1,6 +1,8 @@
 """Draw a model's mean face, its leading eigenfaces and its variance curve.
 
-With --crops, draw the faces that it learned instead.
+These are eigenfaces of the learned faces' pixels. Only a model trained with
+--method classic matches by them alone. With --crops, draw the faces that it
+learned instead.
 
 example:
   eigenfaces show team.model -o eigenfaces.png
@@ -15,7 +17,7 @@ from eigenfaces.cli.progress import progress_bars
 from eigenfaces.model import load
 from eigenfaces.plots.canvas import save
 from eigenfaces.plots.crops import MOST_CROPS, draw_crops
-from eigenfaces.plots.face_space import draw_face_space
+from eigenfaces.plots.face_space import draw_face_space, what_is_shown
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,4 +45,6 @@ def run(options: argparse.Namespace) -> int:
                 part = f", with the first {MOST_CROPS} of {count:,} faces; --crops NAME... chooses"
         save(figure, options.output)
     remark(f"Wrote {options.output}{part}")
+    if options.crops is None and (sentences := what_is_shown(model.state)):
+        remark(" ".join(sentences))
     return 0

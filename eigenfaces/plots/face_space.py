@@ -1,6 +1,7 @@
 """The mean face, the leading eigenfaces and the variance curve."""
 
 import math
+import re
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -29,9 +30,10 @@ def draw_face_space(model: Trained) -> Figure:
     columns = max(math.ceil((shown + 1) / rows), 1)
     faces_height = rows * (_WIDTH / max(columns, 5) * 0.94 * tallness(state) + 0.42)
     curve_height = _CURVE_HEIGHT if k else 0.01
+    heading = "\n".join([f"Face space of {_count(state)}", *what_is_shown(state)])
 
-    with drawing(_WIDTH, faces_height + curve_height + 0.7) as figure:
-        figure.suptitle(f"Face space of {_count(state)}", fontsize=13)
+    with drawing(_WIDTH, faces_height + curve_height + 0.7 + 0.22 * heading.count("\n")) as figure:
+        figure.suptitle(heading, fontsize=12, linespacing=1.4)
         whole = figure.add_gridspec(2, 1, height_ratios=[faces_height, curve_height])
         above, below = figure.add_subfigure(whole[0]), figure.add_subfigure(whole[1])
         grid = above.add_gridspec(rows, columns)
@@ -40,7 +42,6 @@ def draw_face_space(model: Trained) -> Figure:
             eigenface = space.components[index].reshape(shape)
             title, caption = f"Eigenface {index + 1}", f"{shares[index]:.1%}"
             show_face(above.add_subplot(grid[index + 1]), eigenface, title, caption, signed=True)
-        note = state.method.space_note
         if k:
             spectrum, kept = below.subplots(1, 2)
             _draw_spectrum(spectrum, variances)
@@ -49,9 +50,18 @@ def draw_face_space(model: Trained) -> Figure:
             kept.set(title="Variance kept", ylabel=f"share of {whole_of} variance")
         else:
             note = "There are no eigenfaces yet: they describe how different photos vary."
-        if note:
             figure.supxlabel(note, fontsize=9, color=MUTED)
     return figure
+
+
+def what_is_shown(state: State) -> list[str]:
+    """A few sentences, for a model whose own method is not the one that is drawn."""
+    if not state.method.space_note:
+        return []
+    return [
+        *re.split(r"(?<=\.) ", state.method.space_note),
+        f"Its method is {state.method.name}. For classic eigenfaces, train with --method classic.",
+    ]
 
 
 def _count(state: State) -> str:
@@ -67,7 +77,8 @@ def _draw_spectrum(axes: Axes, variances: np.ndarray) -> None:
     else:
         axes.set_ylim(0, 1.1 * variances[0])
     axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
-    axes.set(title="Variance along each eigenface", xlabel="eigenface", ylabel="eigenvalue")
+    axes.set(title="Variance along each eigenface", xlabel="eigenface")
+    axes.set_ylabel("eigenvalue of the covariance")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axes.grid(axis="y")
 

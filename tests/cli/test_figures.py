@@ -66,3 +66,12 @@ def test_an_empty_model_has_no_face_space_but_shows_a_query(team, command):
         assert command(line[0], team, *line[1:], "-o", "figure.png").refused("empty")
     assert command("identify", team, "ada.png", "--plot", "figure.png").status == 0
     assert Path("figure.png").exists()
+
+
+@pytest.mark.parametrize("method", ["robust", "classic"])
+def test_show_says_when_its_eigenfaces_are_not_what_the_model_matches_by(faces, command, method):
+    command("train", "bo.png", "-o", "m", "--method", method, "--no-detect")
+    outcome = command("show", "m", "-o", "figure.svg")
+    drawing = Path("figure.svg").read_text("utf-8").replace("- -", "--")  # as a comment holds it
+    for text in outcome.err, drawing:
+        assert ("train with --method classic" in text) == (method != "classic")
