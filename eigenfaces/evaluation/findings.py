@@ -6,15 +6,18 @@ import numpy as np
 
 from eigenfaces.evaluation.metrics import headline_rates
 from eigenfaces.evaluation.plan import Plan
-from eigenfaces.evaluation.rates import Rate
+from eigenfaces.evaluation.rates import Rate, rate_of
 from eigenfaces.evaluation.records import MISTAKES, Evaluation, Mistake
 from eigenfaces.evaluation.trials import Trial
+from eigenfaces.evaluation.wrong_labels import find_wrong_labels
 from eigenfaces.sources.listing import Skipped
+from eigenfaces.system.printable import listed
 
 NO_KNOWN_FACES = (
     "nobody has a second photo to test with, copies and bursts aside; add some, or give --test"
 )
 ONE_PERSON = "only one person is enrolled, who is always the nearest"
+_MOST_LISTED = 5
 
 
 def summarise(plan: Plan, trial: Trial, seed: int) -> Evaluation:
@@ -93,10 +96,7 @@ def _notes(plan: Plan, trial: Trial, used: np.ndarray, false_accepts: Rate | Non
         notes.append("Rank-5 says nothing here: no more than five people are enrolled.")
     if false_accepts is None:
         notes.append(f"False accepts were not measured: {why_no_strangers(plan)}.")
-    elif false_accepts.low > (aim := trial.settings.false_accept):
-        notes.append(
-            f"More strangers got a name than the {100 * aim:g}% aimed for; lower --false-accept."
-        )
+    notes += _notes_on_wrong_names(plan, trial, false_accepts)
 
     if plan.held_out and false_accepts:
         notes.append(
@@ -123,3 +123,49 @@ def _notes(plan: Plan, trial: Trial, used: np.ndarray, false_accepts: Rate | Non
             "never get a name."
         )
     return notes
+
+
+def _notes_on_wrong_names(plan: Plan, trial: Trial, false_accepts: Rate | None) -> list[str]:
+    """A lower threshold is advised only for the false accepts that wrong labels do not explain."""
+    outcomes, aim, notes = trial.outcomes, trial.settings.false_accept, []
+    too_many = false_accepts is not None and false_accepts.low > aim
+    namesakes, suspects, explained = find_wrong_labels(plan, trial, too_many)
+    if namesakes:
+        pairs = listed([f"{first} and {second}" for first, second in namesakes], _MOST_LISTED)
+        notes.append(
+            f"These look like one person under two names: {pairs}. If so, give their photos one "
+            "name, and evaluate again."
+        )
+    if suspects:
+        photos = listed(sorted(f"{each.example} {each.doubt}" for each in suspects), _MOST_LISTED)
+        notes.append(
+            f"Some photos may be mislabelled: {photos}. If so, move them, or merge two names that "
+            "are one person, and evaluate again."
+        )
+    if explained.any():
+        wrong = np.sum(outcomes.named & (outcomes.rank > 1))
+        notes.append(
+            "Misnamed faces and false accepts that those labels would explain: "
+            f"{explained.sum():,} of {wrong:,}."
+        )
+    others = outcomes[outcomes.stranger & ~explained]
+    rest = rate_of(others["named"], plan.persons[others["photo"]])
+    if too_many and rest and rest.low > aim:
+        notes.append(
+            f"{'Even without those, more' if explained.any() else 'More'} strangers got a name "
+            f"than the {100 * aim:g}% aimed for. {_remedy(plan, others[others['named']])}"
+        )
+    return notes
+
+
+def _remedy(plan: Plan, accepted: np.ndarray) -> str:
+    """Training doubts only what is plain, so a pair that stands out is left to the reader."""
+    pairs = Counter(
+        tuple(sorted((plan.names[photo], plan.names[nearest])))
+        for photo, nearest in zip(accepted["photo"], accepted["nearest"], strict=True)
+    )
+    [((first, second), count)] = pairs.most_common(1)
+    check = "that none of them is an enrolled person"
+    if first and count > max(len(accepted) / 2, 1):
+        check = f"that {first} and {second}, who account for most, are two people"
+    return f"Check {check}. If the labels are right, lower --false-accept."

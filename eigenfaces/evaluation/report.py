@@ -76,6 +76,8 @@ def _contents(evaluation: Evaluation, plan: Plan, trials: Sequence[Trial]) -> di
         "most_listed": MOST_LISTED,
         "deepest_rank": DEEPEST_RANK,
         "no_ranks": no_ranks,
+        # With one person there is nobody to hold out, whatever was planned.
+        "held_out": plan.held_out and not no_strangers,
         "panels": _panels(evaluation, plan, trial, no_ranks, no_known or no_strangers),
         "methods": [
             (each, None if each.error else metrics.headline_rates(each.outcomes, plan.persons))

@@ -123,3 +123,29 @@ def test_it_names_its_sources_and_lists_strangers_without_a_face(orl, tmp_path, 
     assert "tested on 6.pgm, 6.pgm, with strangers from visitors" in page.inner_text("#tested")
     [card] = page.locator("#faceless figure").all_inner_texts()
     assert "IMG_2.png" in card
+
+
+@pytest.mark.parametrize(("names", "held_out"), [(["ada"], False), (["ada", "bo"], True)])
+def test_it_describes_held_out_strangers_only_if_there_were_some(people, tmp_path, names, held_out):
+    path = tmp_path / "report.html"
+    evaluate(people("faces", names), report=path, method="classic", detect=False)
+    assert ("play a stranger" in path.read_text("utf-8")) == held_out
+
+
+def test_ordinary_names_break_only_between_words(people, tmp_path, page):
+    names = ["Arnold_Schwarzenegger", "Megawati Sukarnoputri", "Chandrika_Kumaratunga"]
+    path = tmp_path / "report.html"
+    evaluate(people("faces", names, variation=90), report=path, method="classic", detect=False)
+    page.goto(path.as_uri())
+    lines_of_each_word = """() => [...document.querySelectorAll('.who b bdi')]
+        .flatMap(name => [...name.childNodes].filter(node => node.data))
+        .flatMap(node => [...node.data.matchAll(/[a-z]+/gi)].map(word => {
+            const range = new Range();
+            range.setStart(node, word.index);
+            range.setEnd(node, word.index + word[0].length);
+            return range.getClientRects().length;
+        }))"""
+    for media, width in ("screen", 320), ("screen", 375), ("screen", 1280), ("print", 688):
+        page.emulate_media(media=media)
+        page.set_viewport_size({"width": width, "height": 700})
+        assert max(page.evaluate(lines_of_each_word)) == 1

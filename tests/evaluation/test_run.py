@@ -158,7 +158,7 @@ def test_one_person_under_two_names_is_pointed_out(people):
     result = evaluate(people("faces", TEAM), strangers=others, method="classic")
     named = [(m.person, m.nearest) for m in result.mistakes if m.kind == "stranger_named"]
     assert set(named) == {("twin", "ada")}
-    assert "More strangers got a name than the 1% aimed for" in result.notes[0]
+    assert "looks like twin" in result.notes[0]
 
 
 def test_a_person_who_could_not_be_enrolled_is_missed(people):
