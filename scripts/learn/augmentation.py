@@ -112,7 +112,8 @@ def shake(random: np.random.Generator) -> Augmentation:
     reach, angle = random.uniform(2, 7), random.normal(0, 0.6)
     line = np.zeros((15, 15), np.float32)
     half = reach * np.array([np.cos(angle), np.sin(angle)])
-    cv2.line(line, *(np.rint(7 + end).astype(int).tolist() for end in (half, -half)), 1.0)
+    start, end = np.rint([7 + half, 7 - half]).astype(int).tolist()
+    cv2.line(line, start, end, (1.0,))
     return _smeared(lambda image: cv2.filter2D(image, -1, line))
 
 

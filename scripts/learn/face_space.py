@@ -1,7 +1,7 @@
 """Make the robust method's built-in face space again, and fit the constants of its score.
 
 It learns from lfw, from photos 1 to 5 of each ORL person, and from the sets in learn/. It writes
-eigenfaces/methods/robust/face_space.npz and score.json, in about seven minutes and 17 GB.
+eigenfaces/methods/robust/face_space.npz and score.json, in about ten minutes and 18 GB.
 Rounding in BLAS changes the draws, so the constants differ somewhat between machines.
 """
 

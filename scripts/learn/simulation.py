@@ -143,10 +143,7 @@ def draw(
     rows = photos_of(labels, size, random.choice(PHOTOS), random)
     names, enrolled = np.unique(labels[rows], return_inverse=True)
     people = adapted_people(space, embeddings[rows], enrolled)
-    if kind in (
-        "unsteady studio",
-        "tight crops",
-    ):  # whose photos of one person agree less, as at a door
+    if kind in ("unsteady studio", "tight crops"):  # one person's photos agree less, as at a door
         people = people._replace(within=people.within * random.random())
 
     def compared(rows: np.ndarray) -> Comparisons:

@@ -91,6 +91,7 @@ def terms(given: Terms, ranges: dict[str, list[float]], people: People, enrolled
             "single and few": single / enrolled,
             "single": single,
             "child and few": scaled["child"] * gain / enrolled,
+            "camera and few": scaled["camera"] / enrolled,
         }
     )
 
