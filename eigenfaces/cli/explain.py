@@ -9,7 +9,7 @@ example:
 import argparse
 
 from eigenfaces.cli.components import positive_integer
-from eigenfaces.cli.output import quoted, remark
+from eigenfaces.cli.output import remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.skipped import add_skipped_option, remark_on_skipped
 from eigenfaces.cli.training import SOURCE_HELP, add_naming_options, add_size_option
@@ -53,7 +53,6 @@ def run(options: argparse.Namespace) -> int:
     with progress_bars() as progress:
         keywords = {name: getattr(options, name) for name in chosen}
         lesson = explain(options.sources, progress=progress, **keywords)
-        lesson.quote = quoted
         if options.data is not None:
             progress("Saving", 0, 0)
             lesson.save_data(options.data)

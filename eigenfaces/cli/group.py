@@ -13,12 +13,12 @@ import argparse
 from eigenfaces.albums.cutouts import check_unused
 from eigenfaces.albums.group import FEWEST_PHOTOS, Grouping, group
 from eigenfaces.cli.components import positive_integer
-from eigenfaces.cli.output import print_json, print_line, print_table, quoted, remark
+from eigenfaces.cli.output import print_json, print_line, print_table, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.queries import QUERY_HELP, add_min_face_option, images_of, remark_on_unreadable
 from eigenfaces.cli.skipped import add_skipped_option
 from eigenfaces.model import load
-from eigenfaces.system.printable import counted
+from eigenfaces.system.printable import counted, quoted
 
 _MOST_ROWS = 30
 

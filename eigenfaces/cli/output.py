@@ -1,8 +1,6 @@
 """What commands print: tables and JSON to standard output, remarks to standard error."""
 
 import json
-import re
-import shlex
 import sys
 import unicodedata
 from collections.abc import Container, Iterable, Sequence
@@ -53,16 +51,6 @@ def print_line(text: str) -> None:
 def print_json(record: object) -> None:
     """Print one line of strict JSON. It is ASCII, so it survives any terminal and any pipe."""
     print(json.dumps(record, allow_nan=False))
-
-
-def quoted(argument: str) -> str:
-    """As this system's shell takes it, for a command that we propose."""
-    if sys.platform != "win32":
-        return shlex.quote(argument)
-    if re.fullmatch(r"[\w.:/\\-]+", argument):
-        return argument
-    # Backslashes before the closing mark would escape it.
-    return '"' + re.sub(r"\\+\Z", r"\g<0>\g<0>", argument).replace('"', '""') + '"'
 
 
 def remark(text: str) -> None:

@@ -10,7 +10,7 @@ example:
 
 import argparse
 
-from eigenfaces.cli.output import print_line, quoted, remark
+from eigenfaces.cli.output import print_line, remark
 from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.reports import people_and_photos, report_on
 from eigenfaces.cli.skipped import add_skipped_option, advising, remark_on_intake
@@ -23,7 +23,7 @@ from eigenfaces.cli.training import (
 )
 from eigenfaces.model import train
 from eigenfaces.storage.archive import check_replaceable
-from eigenfaces.system.printable import listed
+from eigenfaces.system.printable import listed, quoted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,8 +2,7 @@
 
 import html
 import os
-import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -28,6 +27,7 @@ from eigenfaces.sources.gathering import Source, gather, is_file
 from eigenfaces.sources.listing import Skipped
 from eigenfaces.system.files import FilePath, check_writable, make_private_folder
 from eigenfaces.system.parallel import Progress, no_progress
+from eigenfaces.system.printable import quoted
 
 
 class Lesson:
@@ -39,7 +39,6 @@ class Lesson:
         self.workings = workings
         self.source = source
         self.skipped = skipped  # files that took no part, each with its reason
-        self.quote: Callable[[str], str] = shlex.quote  # for the commands on the page
         self._commands = commands
         self._data_name = "lesson.npz"  # which the exercises load
 
@@ -69,7 +68,7 @@ class Lesson:
             "model": MODEL,
             "data_name": self._data_name,
         }
-        filters = {"number": _number, "distance": distance_text, "quoted": self.quote, "repr": repr}
+        filters = {"number": _number, "distance": distance_text, "quoted": quoted, "repr": repr}
         return pages.render("lesson/lesson.html", contents, **filters)
 
     @property

@@ -8,11 +8,12 @@ from matplotlib.patches import Rectangle
 
 from eigenfaces.arguments import texts
 from eigenfaces.plots.canvas import MUTED, RED, drawing
-from eigenfaces.plots.tiles import crop_shape, shortened, tallness
+from eigenfaces.plots.tiles import crop_shape, shortened, tallness, wrapped
 from eigenfaces.training.state import Trained
 
 MOST_CROPS = 400
-_CELL, _GAP, _CAPTION, _HEADING = 0.9, 0.08, 0.3, 0.55  # inches
+_CELL, _GAP, _CAPTION, _LINE, _HEADING = 0.9, 0.08, 0.3, 0.12, 0.55  # inches
+_NAME_LENGTH = 15  # characters of a line
 
 
 def draw_crops(model: Trained, people: str | Sequence[str] = ()) -> Figure:
@@ -25,7 +26,9 @@ def draw_crops(model: Trained, people: str | Sequence[str] = ()) -> Figure:
     columns = min(len(rows), 10 if len(rows) <= 150 else 20)
     height, width = crop_shape(state)
     scale = min(_CELL / width, _CELL * tallness(state) / height)
-    step_x, step_y = _CELL + _GAP, height * scale + _CAPTION + _GAP
+    names = {name: wrapped(name, _NAME_LENGTH) for name, *_ in rows}
+    more_lines = _LINE * max(name.count("\n") for name in names.values())
+    step_x, step_y = _CELL + _GAP, height * scale + _CAPTION + more_lines + _GAP
     sheet_width = max(columns, 5) * step_x + _GAP
     sheet_height = math.ceil(len(rows) / columns) * step_y + _HEADING
     margin = (sheet_width - columns * step_x) / 2
@@ -45,8 +48,10 @@ def draw_crops(model: Trained, people: str | Sequence[str] = ()) -> Figure:
                 gallery.crops[row], vmin=0, vmax=255, extent=(left, right, bottom, top)
             ).set_interpolation("hanning")
             file_name = shortened(example.rpartition("/")[2], 18)
-            sheet.text(middle, bottom + 0.13, shortened(name, 15), ha="center", size=7)
-            sheet.text(middle, bottom + 0.25, file_name, ha="center", size=6, color=MUTED)
+            sheet.text(middle, bottom + 0.05, names[name], ha="center", va="top", size=7)
+            sheet.text(
+                middle, bottom + 0.25 + more_lines, file_name, ha="center", size=6, color=MUTED
+            )
             if (name, example) in suspects:
                 flagged = True
                 frame = (left, top), right - left, bottom - top

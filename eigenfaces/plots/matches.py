@@ -16,7 +16,7 @@ from eigenfaces.decoding.decode import ImageInput, decode_colour
 from eigenfaces.errors import InputError
 from eigenfaces.faces.crops import faces_of
 from eigenfaces.plots.canvas import FAINT, GREEN, INK, MUTED, ORANGE, drawing
-from eigenfaces.plots.tiles import bare, shortened, show_face
+from eigenfaces.plots.tiles import bare, shortened, show_face, wrapped
 from eigenfaces.recognition.answers import with_images
 from eigenfaces.recognition.wording import distance_text, explain, legend
 from eigenfaces.records import Candidate, Face
@@ -110,7 +110,7 @@ def _draw_nearest(tiles: Sequence[Axes], face: Face, state: State) -> None:
     gallery, candidates = state.gallery, _candidates(face)
     for place, (axes, candidate) in enumerate(zip(tiles, candidates, strict=False)):
         crop = gallery.crops[gallery.index_of(candidate.name, candidate.example)]
-        title = f"{place + 1}. {shortened(candidate.name, 14)}"
+        title = wrapped(f"{place + 1}. {candidate.name}", 16)
         show_face(axes, crop, title, shortened(candidate.example, 18))
         if place == 0 and face.name:
             axes.spines[:].set(visible=True, color=GREEN, linewidth=2.2)
@@ -119,7 +119,7 @@ def _draw_nearest(tiles: Sequence[Axes], face: Face, state: State) -> None:
 
 
 def _draw_distances(axes: Axes, face: Face) -> None:
-    verdict = f"match: {shortened(face.name, 22)}" if face.name else face.verdict.replace("_", " ")
+    verdict = f"match: {shortened(face.name, 28)}" if face.name else face.verdict.replace("_", " ")
     axes.set_title(f"{verdict}\n", loc="left", color=_COLOURS[face.verdict], weight="bold", pad=5)
     axes.text(0, 1.04, explain(face), transform=axes.transAxes, size=9, in_layout=False)
     if not (candidates := _candidates(face)):
@@ -132,7 +132,7 @@ def _draw_distances(axes: Axes, face: Face) -> None:
     for place, distance in enumerate(distances):
         # In a column of their own, where the threshold's line cannot cross them.
         axes.text(1.21 * farthest, place, distance_text(distance), ha="right", va="center", size=8)
-    axes.set_yticks(places, [shortened(each.name, 14) for each in candidates], color=INK)
+    axes.set_yticks(places, [wrapped(each.name, 14) for each in candidates], color=INK)
     axes.set(xlim=(0, 1.22 * farthest), ylim=(max(len(candidates), 2) - 0.5, -1.15))
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.tick_params(labelsize=8)

@@ -1,6 +1,8 @@
 """Text to show in a terminal or a figure: users' own made harmless, counts and lists."""
 
 import re
+import shlex
+import sys
 from collections.abc import Sequence
 
 # Control codes, line separators, the marks that reverse the text after them, and the lone
@@ -13,6 +15,16 @@ _UNPRINTABLE = re.compile(
 def printable(text: str) -> str:
     """``text`` on one line, with each control character spelled out as Python would."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def quoted(argument: str) -> str:
+    """As this system's shell takes it, for a command that we propose."""
+    if sys.platform != "win32":
+        return shlex.quote(argument)
+    if re.fullmatch(r"[\w.:/\\-]+", argument):
+        return argument
+    # Backslashes before the closing mark would escape it.
+    return '"' + re.sub(r"\\+\Z", r"\g<0>\g<0>", argument).replace('"', '""') + '"'
 
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:

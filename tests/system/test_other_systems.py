@@ -7,11 +7,11 @@ from unittest.mock import Mock
 
 import pytest
 
-from eigenfaces.cli.output import quoted
 from eigenfaces.errors import InputError
 from eigenfaces.sources.folders import walk
 from eigenfaces.system.files import atomic_write
 from eigenfaces.system.positional import PositionalFile
+from eigenfaces.system.printable import quoted
 
 fcntl = pytest.importorskip("fcntl")
 

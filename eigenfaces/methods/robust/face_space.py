@@ -4,12 +4,14 @@ It is the PCA of many people's features, whitened by how one person's photos var
 changes from photo to photo counts for little. scripts/learn/face_space.py makes it.
 """
 
+from __future__ import annotations
+
 import os
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,7 +19,9 @@ from eigenfaces.errors import InputError
 from eigenfaces.faces.filters import resampled
 from eigenfaces.faces.framing import FACE_SIZE, HEAD, HEAD_SIZE, FoundFace, Framing
 from eigenfaces.methods.robust.features import PARTS, Measures, measure
-from eigenfaces.methods.robust.landmarks import Warp
+
+if TYPE_CHECKING:
+    from eigenfaces.methods.robust.landmarks import Warp
 
 TRAITS = "child", "glasses", "hat"
 SPACE_FILE = os.path.join(os.path.dirname(__file__), "face_space.npz")
@@ -102,6 +106,8 @@ class FaceSpace:
 
     @cached_property
     def warp(self) -> Warp:
+        from eigenfaces.methods.robust.landmarks import Warp  # which loads OpenCV
+
         return Warp.of(self.arrays["landmarks"], self.arrays["landmark_map"])
 
     @cached_property

@@ -4,15 +4,19 @@ Both hardly change with small shifts or with light. Each is a stack of maps, wit
 each kind of edge and each cell of a grid. Every filter is separable, so all is matrix products.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from eigenfaces.faces.filters import gaussian_matrix, local_contrast
 from eigenfaces.faces.framing import HEAD_SIZE
-from eigenfaces.methods.robust.landmarks import Warp
+
+if TYPE_CHECKING:
+    from eigenfaces.methods.robust.landmarks import Warp
 
 PARTS = "texture", "outline"
 # The scales and grids were chosen on small galleries of people whom the space had not learned.
@@ -50,7 +54,7 @@ class Measures(NamedTuple):
     spectra: np.ndarray  # (n, bands) tells less of the person than of the camera's blur and noise
 
     @classmethod
-    def joined(cls, batches: Sequence["Measures"]) -> "Measures":
+    def joined(cls, batches: Sequence[Measures]) -> Measures:
         parts = {
             name: Features(*map(np.vstack, zip(*(b.parts[name] for b in batches), strict=True)))
             for name in PARTS
