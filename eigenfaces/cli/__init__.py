@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import re
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -47,8 +48,6 @@ TASKS = {
 }
 COMMANDS = {name: summary for task in TASKS.values() for name, summary in task.items()}
 
-_FORKING = {"train", "add", "identify", "evaluate", "group"}  # they go through many photos
-
 DONE, FAILED = 0, 1  # argparse gives 2 for wrong usage
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
@@ -75,10 +74,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # any name on any terminal
-    if _FORKING.intersection(sys.argv[1:2]):
-        from eigenfaces.system.parallel import allow_forking
-
-        allow_forking()
+    if hasattr(signal, "SIGCHLD"):  # if it is ignored, no worker can be waited for
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     on_ending(raise_terminated)
     status = _run(sys.argv[1:])
     if status != DONE:

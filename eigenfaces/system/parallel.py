@@ -22,31 +22,20 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 MOST_WORKERS = 8  # beyond this the interpreter lock is the limit
 _WORTH_FORKING = 24  # items; fewer are done before a pool of processes has started
 
-_may_fork = False
-
 
 def no_progress(stage: str, done: int, total: int) -> None:
     """The `Progress` that shows nothing."""
-
-
-def allow_forking() -> None:
-    """For a program that owns its process and has no threads of its own, before it loads OpenCV.
-
-    Finding faces is many small NumPy calls, between which two threads only wait for each other.
-    Two processes take half the time.
-    """
-    global _may_fork
-    if sys.platform == "linux":  # elsewhere there is no fork, or the system's libraries forbid it
-        os.environ["OPENCV_FOR_THREADS_NUM"] = "1"  # its pool of threads would not survive one
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if ignored, no worker can be waited for
-        _may_fork = True
 
 
 def in_batches(
     work: Callable[[Items], Result], items: Items, batch_size: int, *, pure: bool = False
 ) -> Iterator[Result]:
     """Yield `work` of each successive slice of `items`. Work that is `pure` changes nothing and
-    gives what can be pickled, so it may be done in other processes and not only in threads."""
+    gives what can be pickled, so it may be done in other processes and not only in threads.
+
+    Finding faces is many small NumPy calls, between which two threads only wait for each other.
+    Two processes take half the time.
+    """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(cores or 1, MOST_WORKERS, len(items))
     if workers <= 1:
@@ -55,13 +44,12 @@ def in_batches(
     # Held from the first batch to the last. BLAS rounds by its number of threads, so a limit that
     # came and went with the workers would make the caller's results depend on their timing.
     with one_blas_thread:
-        is_forking = pure and _may_fork and len(items) >= _WORTH_FORKING
+        is_forking = pure and len(items) >= _WORTH_FORKING
         if is_forking:
             yield work(cast(Items, items[:1]))  # what this loads, the workers need not
         batches = _slices(items[is_forking:], batch_size, workers)
         pool = _thread_pool
-        # A fork would copy the locks that other threads hold, and nobody would release them.
-        if is_forking and threading.active_count() == 1:
+        if is_forking and _can_fork():
             from eigenfaces.system.processes import process_pool
 
             pool = process_pool
@@ -72,6 +60,19 @@ def in_batches(
                 yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
+
+
+def _can_fork() -> bool:
+    """The process may be a user's program, which must come to no harm."""
+    if sys.platform != "linux":  # elsewhere there is no fork, or the system's libraries forbid it
+        return False
+    import multiprocessing
+
+    return (
+        len(sys._current_frames()) == 1  # or other threads' locks would be copied, never to open
+        and signal.getsignal(signal.SIGCHLD) == signal.SIG_DFL  # or we could not wait for a worker
+        and multiprocessing.parent_process() is None  # or the program has workers of its own
+    )
 
 
 def _slices(items: Any, longest: int, workers: int) -> list:

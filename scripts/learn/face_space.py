@@ -14,7 +14,6 @@ import numpy as np
 from eigenfaces.faces.framing import HEAD_SIZE, Framing
 from eigenfaces.methods.robust.face_space import SPACE_FILE
 from eigenfaces.methods.robust.score import CONSTANTS_FILE
-from eigenfaces.system.parallel import allow_forking
 from scripts.learn.landmarks import learn_landmarks, marked_faces
 from scripts.learn.score import fit_score
 from scripts.learn.simulation import Sources, simulate
@@ -30,7 +29,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_data_options(parser)
     options = parser.parse_args()
-    allow_forking()
     data, learn, random = options.shared / "data", options.more / "learn", np.random.default_rng(0)
     sets = [
         read_pool(each)

@@ -20,7 +20,7 @@ from eigenfaces.faces.framing import FoundFace
 from eigenfaces.methods.robust.face_space import built_in, unit
 from eigenfaces.recognition.finding import faces_in
 from eigenfaces.sources.listing import find_queries
-from eigenfaces.system.parallel import allow_forking, in_batches
+from eigenfaces.system.parallel import in_batches
 from scripts.measure.accuracy import heading, row
 from scripts.measure.galleries import LAST_YEAR_OF_CHILDHOOD
 from scripts.pools import add_data_options
@@ -125,7 +125,6 @@ def main() -> None:
     add_data_options(parser)
     parser.add_argument("--scale", action="store_true")
     options = parser.parse_args()
-    allow_forking()
     data, test = options.shared / "data", options.more / "test"
     news = read(paths_in(data / "lfw-test"))
     if options.scale:

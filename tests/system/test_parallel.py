@@ -57,15 +57,13 @@ def test_another_thread_than_the_one_that_set_the_limit_can_lift_it(blas_threads
 
 
 def forking(program):
-    """Runs it in a process that may fork, as the commands do, and ignores SIGCHLD at first."""
+    """Runs it in a process of its own, since the tests' has threads and does not fork."""
     if sys.platform != "linux":
         pytest.skip("only Linux forks")
     start = """
         import os, signal, threading, time
-        from eigenfaces.system.parallel import allow_forking, in_batches
-        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        from eigenfaces.system.parallel import in_batches
         os.sched_getaffinity = lambda _: {0, 1, 2}
-        allow_forking()
         def pids(work=lambda batch: os.getpid(), pure=True):
             return set(in_batches(work, list(range(100)), 7, pure=pure))
     """
@@ -87,6 +85,52 @@ def test_nothing_forks_while_another_thread_runs():
         print(pids() == {os.getpid()})
     """)
     assert done.stdout == "True\n"
+
+
+def test_nothing_forks_where_no_worker_could_be_waited_for():
+    done = forking("""
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        print(pids() == {os.getpid()})
+    """)
+    assert (done.stdout, done.stderr) == ("True\n", "")
+
+
+def test_a_program_keeps_its_own_workers_and_they_do_not_fork():
+    done = forking("""
+        import multiprocessing
+        fork = multiprocessing.get_context("fork")
+        ready = fork.Event()
+        theirs = fork.Process(target=lambda: ready.wait() and print(len(pids())), daemon=True)
+        theirs.start()
+        print(len(pids()) > 1, flush=True)
+        ready.set()
+        theirs.join()
+    """)
+    assert (done.stdout, done.stderr) == ("True\n1\n", "")
+
+
+def test_workers_can_use_opencv_after_the_program_has_used_its_threads():
+    done = forking("""
+        import cv2, numpy as np
+        cv2.setNumThreads(3)
+        def work(batch):
+            cv2.resize(np.ones((900, 900), np.float32), (2000, 2000))
+            return os.getpid()
+        print(len(pids(work)) > 1, cv2.getNumThreads(), work([]) == os.getpid())
+    """)
+    assert (done.stdout, done.stderr) == ("True 3 True\n", "")
+
+
+def test_the_signals_that_stop_workers_do_not_reach_the_programs_event_loop():
+    done = forking("""
+        import asyncio
+        async def main():
+            asyncio.get_running_loop().add_signal_handler(signal.SIGINT, print, "interrupted")
+            print(len(pids()) > 1)
+            await asyncio.sleep(0.1)
+        asyncio.run(main())
+    """)
+    assert (done.stdout, done.stderr) == ("True\n", "")
 
 
 def test_workers_fork_under_a_progress_bar_that_has_no_thread():
