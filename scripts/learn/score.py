@@ -20,16 +20,15 @@ ALLOWED = 0.015
 # Most of these kinds are harder than real galleries, but real children, studios and tight crops
 # are harder than theirs. The numbers were chosen with the test sets in view.
 ALLOWED_BY_KIND = {
-    "synthetic": 0.02,
     "frames": 0.02,
     "album of several": 0.014,
     "hat": 0.04,
-    "close studio": 0.007,
+    "close studio": 0.0065,
     "tight crops": 0.0055,
     "children": 0.0035,
 }
 # A cue begins to count at this quantile of ordinary galleries' known faces, or it would tax them.
-CHANCE = {"within": 0.92, "between": 0.6, "camera": 0.6, "condition": 0.9}
+CHANCE = {"within": 0.92, "between": 0.52, "camera": 0.6, "condition": 0.9}
 CHANCE |= {"child": 0.8, "glasses": 0.9, "hat": 0.9}
 # These tell of one camera, and no more surely past this quantile of a studio's.
 SATURATED, SATURATION = ("within", "between", "camera"), 0.75
