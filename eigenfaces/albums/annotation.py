@@ -26,6 +26,7 @@ from eigenfaces.system.printable import printable
 _NAMED, _UNKNOWN = "#007A59", "#B45309"  # dark enough for white letters
 _SMALLEST_LETTERS = 11  # pixels
 _LONGEST_LABEL = 40  # characters
+_BATCH = 8
 
 Corners = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -54,7 +55,8 @@ def annotate(
         if faces[0].box
     ]
     work, copies = partial(_annotate_each, Path(folder)), []
-    for done, copy in enumerate(chain.from_iterable(in_batches(work, photos, 1)), 1):
+    batches = in_batches(work, photos, _BATCH, pure=True)
+    for done, copy in enumerate(chain.from_iterable(batches), 1):
         copies += [copy] if copy else []
         progress("Annotating", done, len(photos))
     return list(dict.fromkeys(copies))

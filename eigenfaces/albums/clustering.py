@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eigenfaces.albums.leftovers import with_leftovers
 from eigenfaces.albums.linkage import link
 from eigenfaces.faces.duplicates import duplicate_groups, miniatures
 from eigenfaces.faces.framing import HEAD, FoundFace
@@ -19,12 +20,12 @@ from eigenfaces.system.parallel import Progress, no_progress
 
 # The mean z-score that joins two large clusters, and what two lone faces need beyond that: the
 # fewer pairs a mean is taken over, the more it owes to chance.
-LARGE_CLUSTERS, LONE_FACES = 0.95, 1.35
-_USUAL_ALBUM, _GROWTH = 400, 0.25  # the second need grows by this share with the log of its size
+LARGE_CLUSTERS, LONE_FACES = 1.1, 1.15
+_USUAL_ALBUM, _GROWTH = 400, 0.45  # the second need grows by this share with the log of its size
 _NEAR = 0.12  # a cosine that few strangers reach, by which the album's people are counted
 _DOUBT = 10  # people: with so many, half of the album's mean is taken to be none of theirs
-_CHILD_GAIN = 5.0  # so much more does being a child count, since children gather in one cluster
-_WITHIN_GAIN = 0.75  # a close-knit cluster tells less than one person alone, as others are in view
+_CHILD_GAIN = 3.0  # so much more does being a child count, since children gather in one cluster
+_WITHIN_GAIN = 0.6  # a close-knit cluster tells less than one person alone, as others are in view
 _SAMPLE = 1000  # faces, from which the album's mean is taken
 
 
@@ -45,10 +46,11 @@ def cluster(
     for row, first in enumerate(duplicate_groups(small, [np.arange(len(faces))]).tolist()):
         duplicates.setdefault(first, []).append(row)
     firsts = list(duplicates)
-    embeddings = np.array([faces[row].embedding for row in firsts], np.float32)
+    embeddings = np.array([faces[row].embedding for row in firsts])
     shown_in = [[photos[row] for row in duplicates[first]] for first in firsts]
     clusters = []
-    for members in _linked(embeddings, shown_in, progress):
+    linked = _linked(embeddings.astype(np.float32), shown_in, progress)
+    for members in with_leftovers(linked, embeddings, shown_in):
         distinct = [firsts[member] for member in members]
         rows = sorted(row for first in distinct for row in duplicates[first])
         kept = _one_a_photo(rows, faces, photos)

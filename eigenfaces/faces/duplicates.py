@@ -12,6 +12,7 @@ import numpy as np
 
 from eigenfaces.faces.filters import blur, resampled
 from eigenfaces.faces.framing import Framing
+from eigenfaces.system.parallel import in_batches
 
 # The most that a part may differ, in standard deviations of the picture. Nineteen in twenty edited
 # copies of LFW's and ORL's faces stay under it, and two LFW photos of one person seldom pass 0.6.
@@ -70,17 +71,19 @@ def duplicates_in(
     """Each search gives rows of the miniatures, and the rows among which to look for the original
     of each. Where the two are the same, an original comes before its duplicate."""
     pairs = [pair for rows, among in searches for pair in _nearest(small, rows, among)]
-    found = {}
-    for start in range(0, len(pairs), _ROWS_AT_ONCE):
-        rows, originals, mirrored = map(
-            list, zip(*pairs[start : start + _ROWS_AT_ONCE], strict=True)
-        )
+
+    def duplicates_among(some: list[tuple[int, int, bool]]) -> dict[int, Duplicate]:
+        rows, originals, mirrored = map(list, zip(*some, strict=True))
         pictures = small[rows].astype(np.float32)
         pictures[mirrored] = pictures[mirrored, :, ::-1]
         differences, movements = _compared(small[originals].astype(np.float32), pictures)
-        for at in np.flatnonzero(differences < SAME_PHOTO).tolist():
-            found[rows[at]] = Duplicate(originals[at], float(differences[at]), movements[at])
-    return found
+        return {
+            rows[at]: Duplicate(originals[at], float(differences[at]), movements[at])
+            for at in np.flatnonzero(differences < SAME_PHOTO).tolist()
+        }
+
+    batches = in_batches(duplicates_among, pairs, _ROWS_AT_ONCE) if pairs else ()
+    return {row: duplicate for found in batches for row, duplicate in found.items()}
 
 
 def _nearest(

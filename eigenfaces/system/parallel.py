@@ -30,8 +30,8 @@ def no_progress(stage: str, done: int, total: int) -> None:
 def in_batches(
     work: Callable[[Items], Result], items: Items, batch_size: int, *, pure: bool = False
 ) -> Iterator[Result]:
-    """Yield `work` of each successive slice of `items`. Work that is `pure` changes nothing and
-    gives what can be pickled, so it may be done in other processes and not only in threads.
+    """Yield `work` of each successive slice of `items`. Work that is `pure` changes nothing in
+    memory and gives what can be pickled, so other processes may do it and not only threads.
 
     Finding faces is many small NumPy calls, between which two threads only wait for each other.
     Two processes take half the time.

@@ -5,6 +5,7 @@ import io
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,7 @@ class Tables:
         heading(*COLUMNS, *(f"dlib at {tolerance}" for tolerance in tolerances))
         encodings: dict[str, np.ndarray] = {}
         family = list(galleries.family_draws(self.set("FIW"), 3, 5, self.options.draws))
-        for title, draws in [*map(self.draws, EVERYDAY), ("One FIW family 3 × 5", family)]:
+        for title, draws in chain(map(self.draws, EVERYDAY), [("One FIW family 3 × 5", family)]):
             if tolerances:
                 encode_for_dlib(self.options.dlib, draws, encodings)
             theirs = ([galleries.dlib_outcome(d, encodings, t) for d in draws] for t in tolerances)
