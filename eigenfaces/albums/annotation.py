@@ -26,7 +26,7 @@ from eigenfaces.system.printable import printable
 _NAMED, _UNKNOWN = "#007A59", "#B45309"  # dark enough for white letters
 _SMALLEST_LETTERS = 11  # pixels
 _LONGEST_LABEL = 40  # characters
-_BATCH = 8
+_BATCH = 16
 
 Corners = tuple[float, float, float, float]  # left, top, right, bottom
 

@@ -30,7 +30,7 @@ def summarise(plan: Plan, trial: Trial, seed: int) -> Evaluation:
     return Evaluation(
         settings=trial.settings,
         seed=seed if plan.cross_validated else None,
-        folds=len(trial.parts),
+        folds=len(trial.folds),
         people=len(np.unique(plan.persons[used])),
         photos=len(used),
         threshold=float(np.median(outcomes.limit)),

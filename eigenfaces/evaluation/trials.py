@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from eigenfaces.faces.framing import Framing
 from eigenfaces.methods import METHODS
 from eigenfaces.recognition.identify import verdicts
 from eigenfaces.settings import Settings
-from eigenfaces.system.parallel import Progress
+from eigenfaces.system.parallel import Progress, in_batches
 from eigenfaces.training.folds import Fold
 from eigenfaces.training.gallery import EnrolledPhoto, arranged
 from eigenfaces.training.intake import framing_for
@@ -40,22 +42,44 @@ OUTCOME = np.dtype(
 )
 
 
+class Tested(NamedTuple):
+    """One method on one fold."""
+
+    outcomes: np.ndarray  # OUTCOME records
+    learned: np.ndarray  # the rows in its model
+    people: int = 0  # in that model
+    components: int = 0
+    # How many known faces came first with so many components, if that was tried.
+    right_by_k: dict[int, int] | None = None
+
+
 @dataclass
 class Trial:
     """One method on all the folds."""
 
     settings: Settings
-    parts: list[np.ndarray] = field(default_factory=list)  # OUTCOME records, by fold
-    enrolled: int = 0  # the most people in one fold's model
-    components: int = 0  # likewise
-    # For each fold with known faces, how many came first with so many components.
-    right_by_k: list[dict[int, int]] = field(default_factory=list)
-    learned: np.ndarray = field(init=False)  # the rows in the last fold's model
+    folds: list[Tested] = field(default_factory=list)
     error: InputError | None = None  # why it could not be tested at all
 
     @property
     def outcomes(self) -> np.recarray:
-        return np.concatenate(self.parts).view(np.recarray)
+        return np.concatenate([fold.outcomes for fold in self.folds]).view(np.recarray)
+
+    @property
+    def learned(self) -> np.ndarray:
+        return self.folds[-1].learned
+
+    @property
+    def enrolled(self) -> int:
+        return max(fold.people for fold in self.folds)
+
+    @property
+    def components(self) -> int:
+        return max(fold.components for fold in self.folds)
+
+    @property
+    def right_by_k(self) -> list[dict[int, int]]:
+        return [fold.right_by_k for fold in self.folds if fold.right_by_k]
 
 
 def run_trials(
@@ -71,28 +95,39 @@ def run_trials(
             framing = framing_for([plan.photos[row] for row in fold.train], trial.settings)
             sharing[framing].append((trial, fold))
 
-    first, folds = trials[0], len(plan.folds) if plan.cross_validated else 0
     for framing, work in sharing.items():
         crops = plan.crops if framing == plan.crops.framing else plan.read(framing, progress)
-        vectors_for = None
-        vectors: np.ndarray = np.zeros(0)
-        for trial, fold in work:
-            if trial.error:
-                continue
-            try:
-                _require_faces(plan, crops)
-                if vectors_for is not trial:
-                    vectors = METHODS[trial.settings.method].all_vectors(
-                        crops.pixels, framing, progress
-                    )
-                    vectors_for = trial
-                progress(f"Testing {trial.settings.method}", len(trial.parts), folds)
-                _test(trial, plan, fold, crops, vectors, vary_k and trial is first)
-            except InputError as error:
-                if trial is first:
-                    raise
-                trial.error = error
+        vectors = {
+            method: METHODS[method].all_vectors(crops.pixels, framing, progress)
+            for method in {trial.settings.method for trial, _ in work}
+        }
+        jobs = [(trial.settings, fold, vary_k and trial is trials[0]) for trial, fold in work]
+        results = in_batches(partial(_test_each, plan, crops, vectors), jobs, 1, pure=True)
+        total = len(jobs) if len(jobs) > 1 else 0
+        progress("Testing", 0, total)
+        for done, ([result], (trial, _)) in enumerate(zip(results, work, strict=True), 1):
+            progress("Testing", done, total)
+            if isinstance(result, Tested):
+                trial.folds.append(result)
+            elif trial is trials[0]:
+                raise result
+            else:
+                trial.error = result
     return trials
+
+
+def _test_each(
+    plan: Plan,
+    crops: Crops,
+    vectors: dict[str, np.ndarray],
+    jobs: Sequence[tuple[Settings, Fold, bool]],
+) -> list[Tested | InputError]:
+    """`vectors` are each method's, for all the crops."""
+    try:
+        _require_faces(plan, crops)
+        return [_test(plan, crops, vectors[job[0].method], *job) for job in jobs]
+    except InputError as error:
+        return [error]
 
 
 def _require_faces(plan: Plan, crops: Crops) -> None:
@@ -105,15 +140,15 @@ def _require_faces(plan: Plan, crops: Crops) -> None:
 
 
 def _test(
-    trial: Trial, plan: Plan, fold: Fold, crops: Crops, vectors: np.ndarray, vary_k: bool
-) -> None:
+    plan: Plan, crops: Crops, vectors: np.ndarray, settings: Settings, fold: Fold, vary_k: bool
+) -> Tested:
     rows = np.array([row for row in fold.train if crops.outcomes[row].face], int)
     photos = [EnrolledPhoto(*plan.photos[row][1:3], False) for row in rows]
     gallery, kept = arranged(dict(enumerate(photos)), crops.pixels[rows])
-    trial.learned = rows = rows[[equal[0] for equal in kept]]
+    rows = rows[[equal[0] for equal in kept]]
     # Pixel vectors are a view of the gallery's crops, which `learn` makes without a second copy.
-    features = vectors[rows] if METHODS[trial.settings.method].features else None
-    state = learn(gallery, trial.settings, vectors=features)
+    features = vectors[rows] if METHODS[settings.method].features else None
+    state = learn(gallery, settings, vectors=features)
 
     probes = np.concatenate([fold.known, fold.strangers])
     out = np.zeros(len(probes), OUTCOME).view(np.recarray)
@@ -121,9 +156,8 @@ def _test(
     out.stranger[len(fold.known) :] = True
     out.rank = out.distance = out.genuine = out.impostor = np.inf
     out.limit = state.threshold
-    trial.parts.append(out)
     if (matcher := state.matcher) is None:
-        return  # no training photo of this fold has a face
+        return Tested(out, rows)  # no training photo of this fold has a face
 
     ranking = matcher.rank_rows(vectors, probes, DEEPEST_RANK)
     out.threshold, named = verdicts(ranking, state.threshold)
@@ -138,11 +172,10 @@ def _test(
     out.impostor = distances.min(axis=1, where=~right, initial=np.inf)
 
     components = len(matcher.space.variances)
-    trial.enrolled = max(trial.enrolled, len(gallery.people))
-    trial.components = max(trial.components, components)
+    counts = None
     if vary_k and len(fold.known):
         counts = {components: int(np.sum(out.rank == 1))}
         for k in (k for k in COMPONENT_COUNTS if k < components):
             nearest = rows[matcher.truncated(k).rank_rows(vectors, fold.known, 1).photos[:, 0]]
             counts[k] = int(np.sum(plan.persons[nearest] == plan.persons[fold.known]))
-        trial.right_by_k.append(counts)
+    return Tested(out, rows, len(gallery.people), components, counts)

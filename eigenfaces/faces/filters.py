@@ -56,9 +56,10 @@ def local_contrast(images: np.ndarray, fine: float = 1.1, coarse: float = 1.8) -
     taken out. Images are (n, height, width), float32. Pixels of 0 or less are not seen."""
     seen = (images > 0).astype(np.float32)
     detail = np.log(np.maximum(images, 1))
-    detail -= blur(detail, fine) / (blur(seen, fine) + 1e-6)
+    seen_near = {sigma: blur(seen, sigma) + 1e-6 for sigma in {fine, coarse}}
+    detail -= blur(detail, fine) / seen_near[fine]
     detail *= seen
-    spread = np.sqrt(blur(detail * detail, coarse) / (blur(seen, coarse) + 1e-6))
+    spread = np.sqrt(blur(detail * detail, coarse) / seen_near[coarse])
     spread += _FLOOR
     detail /= spread
     detail *= 0.5

@@ -37,7 +37,8 @@ class Method:
         if not self.features:
             return self.vectors(crops, framing)
         vectors, done = np.zeros((0, 0)), 0
-        for block in in_batches(partial(self.vectors, framing=framing), crops, _CROPS_AT_ONCE):
+        work = partial(self.vectors, framing=framing)
+        for block in in_batches(work, crops, _CROPS_AT_ONCE, pure=True):
             if not done:
                 vectors = np.empty((len(crops), block.shape[1]), block.dtype)
             vectors[done : done + len(block)] = block

@@ -20,7 +20,6 @@ Result = TypeVar("Result")
 Progress: TypeAlias = Callable[[str, int, int], None]
 
 MOST_WORKERS = 8  # beyond this the interpreter lock is the limit
-_WORTH_FORKING = 24  # items; fewer are done before a pool of processes has started
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -44,7 +43,8 @@ def in_batches(
     # Held from the first batch to the last. BLAS rounds by its number of threads, so a limit that
     # came and went with the workers would make the caller's results depend on their timing.
     with one_blas_thread:
-        is_forking = pure and len(items) >= _WORTH_FORKING
+        # Half a batch is done before a pool of processes has started.
+        is_forking = pure and len(items) > max(batch_size // 2, 2)
         if is_forking:
             yield work(cast(Items, items[:1]))  # what this loads, the workers need not
         batches = _slices(items[is_forking:], batch_size, workers)

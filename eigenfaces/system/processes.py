@@ -37,7 +37,7 @@ def process_pool(work: Callable, batches: Sequence, workers: int) -> Iterator[Ca
         # Not killed, since one that died halfway through sending a result would hang the pool.
         for worker in workers_of_pool.intersection(fork.active_children()):
             with suppress(ProcessLookupError):
-                os.kill(worker.pid, signal.SIGINT)
+                os.kill(worker.pid, signal.SIGINT)  # type: ignore[arg-type]
         pool.shutdown(cancel_futures=True)
 
 

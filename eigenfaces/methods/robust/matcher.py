@@ -70,7 +70,7 @@ class RobustMatcher(Matcher):
         to_people = score.distances(score.z_scores(probes, self._people, len(self.templates)))
         people = smallest(to_people, top)
         photos = np.empty_like(people)
-        for person in np.unique(people):
+        for person in set(people.flat):
             (rows, places), start = np.nonzero(people == person), self.bounds[person]
             own = self.vectors[start : self.bounds[person + 1], : probes.identity.shape[1]]
             cosines = probes.identity[rows] @ own.astype(np.float32).T
