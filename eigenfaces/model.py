@@ -36,6 +36,7 @@ from eigenfaces.training.state import State, learn
 if TYPE_CHECKING:
     from eigenfaces.decoding.decode import ImageInput
     from eigenfaces.faces.framing import FoundFace
+    from eigenfaces.methods.method import Described
     from eigenfaces.records import Estimate, Face, Suspect, Verification
     from eigenfaces.sources.gathering import Source
     from eigenfaces.training.outcomes import Intake
@@ -186,13 +187,13 @@ class Model:
         naming: dict[str, Any] = {"name": name, "names_from": names_from, "file_names": file_names}
         with self._changing:
             naming["stills_of"] = partial(_stills_of, self.state, progress, start=start, end=end)
-            gallery, intake = with_photos(
+            gallery, intake, described = with_photos(
                 self.state, source, labels, progress, face=face, min_face=min_face, **naming
             )
             if intake.learned:
                 new = (gallery.index_of(p.name, p.example) for p in intake.photos if not p.reason)
                 decisions = self.state.decisions.after_adding(gallery.digests[row] for row in new)
-                self._learn(gallery, decisions, progress)
+                self._learn(gallery, decisions, progress, described)
             self.intake = intake
         return intake
 
@@ -275,11 +276,19 @@ class Model:
             self._learn(self.gallery.subset(staying), decisions, progress)
         return len(rows)
 
-    def _learn(self, gallery: Gallery, decisions: Decisions, progress: Progress) -> None:
+    def _learn(
+        self,
+        gallery: Gallery,
+        decisions: Decisions,
+        progress: Progress,
+        described: Described | None = None,
+    ) -> None:
         if gallery is self.gallery:
             return
         if gallery.has_crops:
-            state = learn(gallery, self.settings, progress, previous=self.state)
+            state = learn(
+                gallery, self.settings, progress, previous=self.state, described=described
+            )
         else:
             state = with_names(self.state, gallery)
         self.state, self.intake = dataclasses.replace(state, decisions=decisions), None
@@ -394,7 +403,7 @@ def train(
         min_eigenvalue=min_eigenvalue,
     )
     stills_of = partial(_stills_of, model.state, progress)
-    gallery, intake = with_photos(
+    gallery, intake, described = with_photos(
         model.state,
         source,
         labels,
@@ -404,7 +413,7 @@ def train(
         names_from=names_from,
         added=False,
     )
-    model._learn(gallery, Decisions(), progress)
+    model._learn(gallery, Decisions(), progress, described)
     model.intake = intake
     return model
 

@@ -46,11 +46,14 @@ def miniatures(pictures: np.ndarray, framing: Framing) -> np.ndarray:
     Near what lies outside the photo a miniature is negative, and its size is the level nearby.
     """
     small = np.empty((len(pictures), _SIDE, _SIDE), np.float16)
-    for start in range(0, len(pictures), _ROWS_AT_ONCE):
-        some = np.maximum(pictures[start : start + _ROWS_AT_ONCE], not framing.detect)
+
+    def fill(rows: range) -> None:
+        some = np.maximum(pictures[rows], not framing.detect)
         levels, seen = (resampled(each, (_SIDE, _SIDE)) for each in (some, some > 0))
         levels = blur(levels, _SMOOTHING) / (blur(seen, _SMOOTHING) + 1e-6)
-        small[start : start + _ROWS_AT_ONCE] = np.where(seen > 0.99, levels, -levels)
+        small[rows] = np.where(seen > 0.99, levels, -levels)
+
+    list(in_batches(fill, range(len(pictures)), _ROWS_AT_ONCE // 4))
     return small
 
 
@@ -82,7 +85,7 @@ def duplicates_in(
             for at in np.flatnonzero(differences < SAME_PHOTO).tolist()
         }
 
-    batches = in_batches(duplicates_among, pairs, _ROWS_AT_ONCE) if pairs else ()
+    batches = in_batches(duplicates_among, pairs, _ROWS_AT_ONCE)
     return {row: duplicate for found in batches for row, duplicate in found.items()}
 
 

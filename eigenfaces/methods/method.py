@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from itertools import chain
 
 import numpy as np
 
+from eigenfaces.faces.duplicates import digest
 from eigenfaces.faces.framing import FACE_HALF_WIDTH, FACE_SIZE, Framing
 from eigenfaces.methods.matching import Matcher
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
 
 _CROPS_AT_ONCE = 64
+
+Described = dict[bytes, np.ndarray]  # the embeddings of some crops, by their digests
 
 
 @dataclass(frozen=True)
@@ -31,16 +34,22 @@ class Method:
         return self.features(crops, framing) if self.features else crops.reshape(len(crops), -1)
 
     def all_vectors(
-        self, crops: np.ndarray, framing: Framing, progress: Progress = no_progress
+        self,
+        crops: np.ndarray,
+        framing: Framing,
+        progress: Progress = no_progress,
+        described: Described | None = None,
     ) -> np.ndarray:
-        """The same for any number of crops, on all cores."""
+        """The same for any number of crops, on all cores. Some may be `described` already."""
         if not self.features:
             return self.vectors(crops, framing)
-        vectors, done = np.zeros((0, 0)), 0
-        work = partial(self.vectors, framing=framing)
-        for block in in_batches(work, crops, _CROPS_AT_ONCE, pure=True):
-            if not done:
-                vectors = np.empty((len(crops), block.shape[1]), block.dtype)
-            vectors[done : done + len(block)] = block
-            progress("Describing faces", done := done + len(block), len(crops))
-        return vectors
+        vectors = [described.get(digest(crop)) if described else None for crop in crops]
+        missing = [row for row, vector in enumerate(vectors) if vector is None]
+        blocks = in_batches(
+            lambda rows: self.vectors(crops[rows], framing), missing, _CROPS_AT_ONCE, pure=True
+        )
+        new = zip(missing, chain.from_iterable(blocks), strict=True)
+        for done, (row, vector) in enumerate(new):
+            vectors[row] = vector
+            progress("Describing faces", done + 1, len(missing))
+        return np.array(vectors)

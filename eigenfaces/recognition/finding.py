@@ -8,9 +8,8 @@ import numpy as np
 from eigenfaces.arguments import check_min_face
 from eigenfaces.decoding.decode import ImageInput
 from eigenfaces.errors import UnreadableImageError
-from eigenfaces.faces.crops import cut
 from eigenfaces.faces.framing import HEAD, FoundFace
-from eigenfaces.methods.robust.face_space import embedded
+from eigenfaces.methods.robust.face_space import cut_and_embed
 from eigenfaces.system.parallel import one_blas_thread
 
 
@@ -32,10 +31,7 @@ def faces_in(
     images: Sequence[ImageInput], min_face: int | None = None
 ) -> list[list[FoundFace] | UnreadableImageError]:
     """The same for a few images, or why each is unreadable."""
-    found = cut(images, HEAD, min_face)
-    faces = [face for each in found if isinstance(each, list) for face in each if face.box]
-    done = iter(embedded(faces, HEAD))
     return [
-        [next(done) for face in each if face.box] if isinstance(each, list) else each
-        for each in found
+        [face for face in each if face.box] if isinstance(each, list) else each
+        for each in cut_and_embed(images, HEAD, min_face)
     ]

@@ -8,6 +8,7 @@ import numpy as np
 
 from eigenfaces.errors import InputError
 from eigenfaces.faces.framing import FoundFace
+from eigenfaces.methods.method import Described
 from eigenfaces.methods.robust.face_space import embeddings_of
 from eigenfaces.sources.gathering import Source, StillsOf, gather
 from eigenfaces.sources.names import enrolled_as, require_enrolled
@@ -33,8 +34,8 @@ def with_photos(
     file_names: Sequence[str] | None = None,
     added: bool = True,
     **choice: Any,
-) -> tuple[Gallery, Intake]:
-    """The gallery with more photos, given as to `Model.add`."""
+) -> tuple[Gallery, Intake, Described | None]:
+    """The gallery with more photos, given as to `Model.add`, and its embeddings if it needs any."""
     old, settings = state.gallery, state.settings
     photos, passed_over = gather(
         source,
@@ -46,20 +47,28 @@ def with_photos(
         stills_of=stills_of,
     )
     framing = state.framing if settings.size_is_settled else framing_for(photos, settings)
+    described = state.described() if state.method.features else None
     gallery, intake = read_gallery(
-        photos, framing, progress, state, added=added, file_names=file_names, **choice
+        photos, framing, progress, state, described, added=added, file_names=file_names, **choice
     )
     intake.skipped = sorted(passed_over + intake.skipped)
     intake.given = () if added else photos
     if state.matcher:
-        _note_resemblances(state, gallery, intake)
-    return gallery, intake
+        _note_resemblances(state, gallery, intake, described or {})
+    return gallery, intake, described
 
 
-def _note_resemblances(state: State, gallery: Gallery, intake: Intake) -> None:
+def _note_resemblances(
+    state: State, gallery: Gallery, intake: Intake, described: Described
+) -> None:
     learned = [photo for photo in intake.photos if not photo.reason]
     rows = [gallery.index_of(photo.name, photo.example) for photo in learned]
-    names = state.names_for([FoundFace(gallery.crops[row], None) for row in rows])
+    names = state.names_for(
+        [
+            FoundFace(gallery.crops[r], None, embedding=described.get(gallery.digests[r]))
+            for r in rows
+        ]
+    )
     for photo, name in zip(learned, names, strict=True):
         photo.resembles = None if name == photo.name else name
 

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from eigenfaces.faces.duplicates import digest
 from eigenfaces.faces.framing import FoundFace, Framing
-from eigenfaces.methods.robust.face_space import embeddings_of, mean_embedding
+from eigenfaces.methods.method import Described
+from eigenfaces.methods.robust.face_space import embedded, mean_embedding
+from eigenfaces.methods.robust.matcher import ROBUST
 from eigenfaces.methods.robust.score import pair_scores
 from eigenfaces.settings import Settings
 from eigenfaces.training.gallery import Gallery
@@ -52,6 +53,7 @@ def choose_faces(
     settled: Sequence[tuple[str, np.ndarray]],
     framing: Framing,
     state: State | None = None,
+    described: Described | None = None,
 ) -> list[int | None]:
     """The `clear_choice` in each photo, unless the model names that face as someone else. It may
     be the person's look-alike, so no other face is chosen in its place.
@@ -64,14 +66,21 @@ def choose_faces(
     alone, prominent = defaultdict(list), defaultdict(list)
     for name, crop in settled:
         alone[name].append(crop)
-    known = state if state and state.matcher else _provisional(alone, framing)
-    photos = [photo._replace(faces=_described(photo.faces, framing)) for photo in photos]
+    known = state if state and state.matcher else _provisional(alone, framing, described)
+    photos = [
+        photo._replace(faces=embedded(photo.faces, framing))
+        if photo.faces[0].embedding is None
+        else photo
+        for photo in photos
+    ]
     # A person with no photo to themselves is known by those in which they are clearly prominent.
     for photo in photos:
         if not alone[photo.name] and (number := _choose(photo, None, known)):
             prominent[photo.name].append(photo.faces[number - 1].pixels)
     people = {photo.name for photo in photos}
-    references = {name: _reference(alone[name] or prominent[name], framing) for name in people}
+    references = {
+        name: _reference(alone[name] or prominent[name], framing, described) for name in people
+    }
     return [_choose(photo, references[photo.name], known) for photo in photos]
 
 
@@ -89,21 +98,24 @@ def some_of(crops: Iterable[np.ndarray], most: int = _MOST_REFERENCES) -> list[n
     return sorted(crops, key=digest)[:most]
 
 
-def _provisional(people: Mapping[str, list[np.ndarray]], framing: Framing) -> State:
+def _provisional(
+    people: Mapping[str, list[np.ndarray]], framing: Framing, described: Described | None
+) -> State:
     settings = Settings(size=framing.size, detect=True, half_width=framing.half_width)
     photos = [(name, crop) for name in sorted(people) for crop in some_of(people[name], _ENOUGH)]
     names = [name for name, _ in photos]
-    return learn(Gallery(names, names, np.array([crop for _, crop in photos])), settings)
+    gallery = Gallery(names, names, np.array([crop for _, crop in photos]))
+    return learn(gallery, settings, described=described)
 
 
-def _described(faces: list[FoundFace], framing: Framing) -> list[FoundFace]:
-    embeddings = embeddings_of(np.stack([face.pixels for face in faces]), framing)
-    return [replace(face, embedding=each) for face, each in zip(faces, embeddings, strict=True)]
-
-
-def _reference(crops: list[np.ndarray], framing: Framing) -> np.ndarray | None:
+def _reference(
+    crops: list[np.ndarray], framing: Framing, described: Described | None
+) -> np.ndarray | None:
     """(1, length) a person's mean embedding."""
-    return mean_embedding(embeddings_of(np.stack(some_of(crops)), framing))[None] if crops else None
+    if not crops:
+        return None
+    embeddings = ROBUST.all_vectors(np.stack(some_of(crops)), framing, described=described)
+    return mean_embedding(embeddings)[None]
 
 
 def _choose(photo: Undecided, reference: np.ndarray | None, known: State) -> int | None:

@@ -18,7 +18,10 @@ from eigenfaces.errors import (
     UnreadableImageError,
 )
 from eigenfaces.faces.crops import BATCH, common_size, cut
+from eigenfaces.faces.duplicates import digest
 from eigenfaces.faces.framing import FoundFace, Framing
+from eigenfaces.methods.method import Described
+from eigenfaces.methods.robust.face_space import cut_and_embed
 from eigenfaces.settings import Settings
 from eigenfaces.sources.gathering import Labelled, is_file
 from eigenfaces.sources.names import person_key
@@ -46,12 +49,13 @@ def read_faces(
     old: State | None = None,
     min_face: int | None = None,
     by_likeness: bool = True,
+    described: Described | None = None,
 ) -> tuple[np.ndarray, list[Outcome]]:
     """The `old` model's crops followed by one for each photo, and what became of each photo.
 
     `numbers` say which face to take. Failing that a tag does, and then `choose_faces`; or else, if
     not `by_likeness`, it is the first. A photo with no face to learn has the crop that `identify`
-    would judge first.
+    would judge first. If `described` is given, it gains the embedding of each crop.
     """
     if not framing.detect and any(photo.box for photo in photos):
         raise InputError("a model that takes whole images cannot learn tagged faces; use --detect")
@@ -67,10 +71,13 @@ def read_faces(
         outcome = outcomes[at]
         outcome.reason = _why_unusable(faces, number)
         outcome.face = None if outcome.reason else number
-        new_crops[at] = faces[(outcome.face or 1) - 1].pixels
+        face = faces[(outcome.face or 1) - 1]
+        new_crops[at] = face.pixels
+        if described is not None and face.embedding is not None:
+            described[digest(new_crops[at])] = face.embedding
 
     undecided: dict[int, Undecided] = {}
-    for at, found in enumerate(_cut_each(photos, framing, min_face)):
+    for at, found in enumerate(_cut_each(photos, framing, min_face, described is not None)):
         progress("Reading photos", at + 1, len(photos))
         photo, outcome, number = photos[at], outcomes[at], numbers[at] if numbers else None
         if isinstance(found, UnreadableImageError):
@@ -90,21 +97,21 @@ def read_faces(
     # These come last, because the person's other photos show which face is theirs.
     settled = list(zip(names, crops, strict=False))
     settled += [(each.name, new_crops[at]) for at, each in enumerate(outcomes) if each.face]
-    chosen = choose_faces(list(undecided.values()), settled, framing, old)
+    chosen = choose_faces(list(undecided.values()), settled, framing, old, described)
     for (at, group_photo), number in zip(undecided.items(), chosen, strict=True):
         keep(at, group_photo.faces, number)
     return crops, outcomes
 
 
 def _cut_each(
-    photos: Sequence[Labelled], framing: Framing, min_face: int | None
+    photos: Sequence[Labelled], framing: Framing, min_face: int | None, embed: bool
 ) -> Iterator[list[FoundFace] | UnreadableImageError]:
     """A file is searched once, however many of its faces are tagged."""
     keys = [
         photo.path if photo.box and is_file(photo.image) else at for at, photo in enumerate(photos)
     ]
     images, left = dict(zip(keys, (p.image for p in photos), strict=True)), Counter(keys)
-    work = partial(cut, framing=framing, min_face=min_face)
+    work = partial(cut_and_embed if embed else cut, framing=framing, min_face=min_face)
     results = chain.from_iterable(in_batches(work, list(images.values()), BATCH, pure=True))
     waiting = {}
     for key in keys:
@@ -120,6 +127,7 @@ def read_gallery(
     framing: Framing,
     progress: Progress = no_progress,
     old: State | None = None,
+    described: Described | None = None,
     *,
     added: bool = False,
     face: int | Sequence[int | None] | None = None,
@@ -128,7 +136,9 @@ def read_gallery(
 ) -> tuple[Gallery, Intake]:
     """Crop the person's face from each photo, and sort them in among the `old` model's."""
     numbers = _face_numbers(face, len(photos))
-    crops, outcomes = read_faces(photos, framing, progress, numbers, old, min_face)
+    crops, outcomes = read_faces(
+        photos, framing, progress, numbers, old, min_face, described=described
+    )
     for outcome, file_name in zip(outcomes, file_names or (), strict=False):
         outcome.path = file_name
     rows = dict(enumerate(old.gallery.rows() if old else ()))

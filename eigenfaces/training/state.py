@@ -11,7 +11,7 @@ from eigenfaces.errors import InputError
 from eigenfaces.faces.framing import FoundFace, Framing
 from eigenfaces.methods import METHODS
 from eigenfaces.methods.matching import Matcher
-from eigenfaces.methods.method import Method
+from eigenfaces.methods.method import Described, Method
 from eigenfaces.records import Estimate, Suspect
 from eigenfaces.settings import Settings
 from eigenfaces.system.parallel import Progress, no_progress
@@ -94,6 +94,11 @@ class State:
             return np.stack(embeddings)
         return self.method.vectors(np.stack([face.pixels for face in faces]), self.framing)
 
+    def described(self) -> Described:
+        """The embeddings that it keeps, which a change to its gallery need not work out again."""
+        kept = self.matcher.kept_vectors if self.matcher else None
+        return {} if kept is None else dict(zip(self.gallery.digests, kept, strict=True))
+
     def names_for(self, faces: Sequence[FoundFace]) -> list[str | None]:
         """The name that `identify` gives each face, if any."""
         if self.matcher is None or not faces:
@@ -121,16 +126,21 @@ def learn(
     progress: Progress = no_progress,
     vectors: np.ndarray | None = None,
     previous: State | None = None,
+    described: Described | None = None,
 ) -> State:
-    """Fit and calibrate. Pass the gallery's `vectors` (n, d) if they are at hand already, or
-    the `previous` state, with the same settings, of which this gallery is a change."""
+    """Fit and calibrate.
+
+    Pass the gallery's `vectors` (n, d) if they are at hand, or else those that are `described`.
+    The `previous` state has the same settings, and this gallery is a change of its own.
+    """
     if len(gallery) == 0:
         return State(settings, gallery)
     height, width = gallery.crops.shape[1:]
     settings = replace(settings, size=(width, height))
     method = METHODS[settings.method]
     if vectors is None:
-        vectors = _vectors_of(gallery, settings, previous, progress)
+        described = described or (previous.described() if previous else None)
+        vectors = method.all_vectors(gallery.crops, settings.framing(), progress, described)
     progress("Finding the eigenfaces", 0, 0)
     dealt, choice_of_k = (
         deal_gallery(gallery, settings.framing()),
@@ -144,19 +154,3 @@ def learn(
         mixed = sorted(gallery.names[row] for row in mixed_people(vectors, dealt))
         calibration = calibration._replace(doubts=calibration.doubts._replace(mixed=mixed))
     return State(settings, gallery, matcher, *calibration, previous.alignment if previous else None)
-
-
-def _vectors_of(
-    gallery: Gallery, settings: Settings, previous: State | None, progress: Progress
-) -> np.ndarray:
-    """Only the crops that the previous state has not described are described."""
-    method, framing, crops = METHODS[settings.method], settings.framing(), gallery.crops
-    kept = previous.matcher.kept_vectors if previous and previous.matcher else None
-    if previous is None or kept is None:
-        return method.all_vectors(crops, framing, progress)
-    old_rows = {content: row for row, content in enumerate(previous.gallery.digests)}
-    rows = np.array([old_rows.get(content, -1) for content in gallery.digests])
-    vectors = kept[rows]
-    if np.any(new := rows < 0):
-        vectors[new] = method.all_vectors(crops[new], framing, progress)
-    return vectors

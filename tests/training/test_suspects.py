@@ -4,6 +4,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
+import eigenfaces
+from eigenfaces.methods.classic import ClassicMatcher
 from eigenfaces.training.holdout import Trials
 from eigenfaces.training.suspects import misnamed, odd_ones, too_alike
 
@@ -39,3 +41,14 @@ def test_lone_photos_far_nearer_than_strangers_come_are_one_person():
     nearest = [0.1, 0.95, 0.7, 0.9, 0.92]
     tried = trials(*((row, np.inf, far, 9) for row, far in enumerate(nearest)), stranger=True)
     assert too_alike(tried, matcher) == {0: 9}
+
+
+def test_every_wrong_label_is_found_however_few_trials_the_threshold_needs(patterns, monkeypatch):
+    monkeypatch.setattr(ClassicMatcher, "ENOUGH_TRIALS", 5)
+    images, names = patterns(range(40), range(4))
+    wrong = range(0, 160, 8)
+    for row in wrong:
+        names[row] = names[row + 4]
+    model = eigenfaces.train(images, names, method="classic")
+    found = {(each.name, each.looks_like) for each in model.suspects}
+    assert found == {(names[row], names[row + 1]) for row in wrong}

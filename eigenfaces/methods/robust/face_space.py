@@ -15,7 +15,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from eigenfaces.errors import InputError
+from eigenfaces.decoding.decode import ImageInput
+from eigenfaces.errors import InputError, UnreadableImageError
+from eigenfaces.faces.crops import cut
 from eigenfaces.faces.filters import resampled
 from eigenfaces.faces.framing import FACE_SIZE, HEAD, HEAD_SIZE, FoundFace, Framing
 from eigenfaces.methods.robust.features import PARTS, Measures, measure
@@ -135,6 +137,15 @@ def embedded(faces: Sequence[FoundFace], framing: Framing) -> list[FoundFace]:
     """A few faces, each with its embedding."""
     embeddings = embeddings_of(np.stack([face.pixels for face in faces]), framing) if faces else ()
     return [replace(face, embedding=each) for face, each in zip(faces, embeddings, strict=True)]
+
+
+def cut_and_embed(
+    images: Sequence[ImageInput], framing: Framing, min_face: int | None = None
+) -> list[list[FoundFace] | UnreadableImageError]:
+    """As `cut`, and each crop has its embedding."""
+    found = cut(images, framing, min_face)
+    done = iter(embedded([f for each in found if isinstance(each, list) for f in each], framing))
+    return [[next(done) for _ in each] if isinstance(each, list) else each for each in found]
 
 
 def checked_embeddings(rows: Sequence) -> np.ndarray:

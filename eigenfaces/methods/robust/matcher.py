@@ -69,8 +69,8 @@ class RobustMatcher(Matcher):
         probes = built_in().faces(vectors)
         to_people = score.distances(score.z_scores(probes, self._people, len(self.templates)))
         people = smallest(to_people, top)
-        photos = np.empty_like(people)
-        for person in set(people.flat):
+        photos = self.bounds[people]
+        for person in set(people[self.counts[people] > 1].tolist()):
             (rows, places), start = np.nonzero(people == person), self.bounds[person]
             own = self.vectors[start : self.bounds[person + 1], : probes.identity.shape[1]]
             cosines = probes.identity[rows] @ own.astype(np.float32).T

@@ -68,8 +68,8 @@ def _means(vectors: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.n
     shares = weights / np.bincount(labels, weights)[labels]
     for block, owners, share in zip(*map(_blocks, (vectors, labels, shares)), strict=True):
         people, starts = np.unique(owners.astype(np.intp), return_index=True)
-        block *= share[:, None]
-        means[people] += np.add.reduceat(block, starts)
+        for person, start, end in zip(people, starts, [*starts[1:], len(block)], strict=True):
+            means[person] += share[start:end] @ block[start:end]
     return means
 
 
