@@ -1,7 +1,5 @@
 """The library's front: `train`, `load`, and the `Model` that they give."""
 
-from __future__ import annotations
-
 import dataclasses
 import os
 import threading
@@ -11,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -32,15 +30,19 @@ from eigenfaces.training.decisions import Decisions
 from eigenfaces.training.gallery import EnrolledPhoto, Gallery, PhotoKey
 from eigenfaces.training.imported import with_names
 from eigenfaces.training.state import State, learn
-
-if TYPE_CHECKING:
-    from eigenfaces.decoding.decode import ImageInput
-    from eigenfaces.faces.framing import FoundFace
-    from eigenfaces.methods.method import Described
-    from eigenfaces.records import Estimate, Face, Suspect, Verification
-    from eigenfaces.sources.gathering import Source
-    from eigenfaces.training.outcomes import Intake
-    from eigenfaces.video.watch import Visit
+lazy from eigenfaces.decoding.decode import ImageInput
+lazy from eigenfaces.faces.framing import FoundFace
+lazy from eigenfaces.methods.method import Described
+lazy from eigenfaces.plots.notebook import model_html
+lazy from eigenfaces.records import Estimate, Face, Suspect, Verification
+lazy from eigenfaces.sources.gathering import Source
+lazy from eigenfaces.storage.opencv.exchange import read_opencv, write_opencv
+lazy from eigenfaces.storage.replacing import succession
+lazy from eigenfaces.training.changes import renamed, rows_of_people, rows_of_photos, with_photos
+lazy from eigenfaces.training.choice import choose_face
+lazy from eigenfaces.training.outcomes import Intake
+lazy from eigenfaces.video.clips import varied_frames
+lazy from eigenfaces.video.watch import Visit, watch
 
 
 class Model:
@@ -142,8 +144,6 @@ class Model:
 
         The options are those of `video.watch.watch`.
         """
-        from eigenfaces.video.watch import watch
-
         check_threshold(options.get("threshold"))
         check_min_face(options.get("min_face"))
         return watch(self.state, video, **options)
@@ -181,8 +181,6 @@ class Model:
         several photos it is a list. `file_names` label images that have no path. Of a video, only
         the part from `start` to `end` is used, in seconds.
         """
-        from eigenfaces.training.changes import with_photos
-
         check_min_face(min_face)
         naming: dict[str, Any] = {"name": name, "names_from": names_from, "file_names": file_names}
         with self._changing:
@@ -199,15 +197,11 @@ class Model:
 
     def choose_face(self, image: ImageInput, name: str = "") -> int | None:
         """The face that `add` of this one image would learn, from 1; None if that is not clear."""
-        from eigenfaces.training.choice import choose_face
-
         person = self.enrolled_as(name) if name.strip() else None
         return choose_face(self.state, person or "", self.crops(image))
 
     def remove(self, *names: str | Iterable[str], progress: Progress = no_progress) -> int:
         """Forget these people's faces and names. Returns their photos' count."""
-        from eigenfaces.training.changes import rows_of_people
-
         with self._changing:
             return self._forget(rows_of_people(self.gallery, texts(names)), progress)
 
@@ -218,8 +212,6 @@ class Model:
         progress: Progress = no_progress,
     ) -> int:
         """Forget photos, by a candidate's `example`; `name` says whose. Returns their count."""
-        from eigenfaces.training.changes import rows_of_photos
-
         with self._changing:
             return self._forget(rows_of_photos(self.gallery, texts(labels), name), progress)
 
@@ -235,8 +227,6 @@ class Model:
 
         Returns the new name as the model spells it.
         """
-        from eigenfaces.training.changes import renamed
-
         labels = None if photos is None else texts([photos])
         with self._changing:
             gallery, name, moves = renamed(self.gallery, str(old), str(new), labels)
@@ -249,8 +239,6 @@ class Model:
 
         `name` says whose they are. With no labels, it means all of that person's.
         """
-        from eigenfaces.training.changes import rows_of_people, rows_of_photos
-
         with self._changing:
             if name is not None and not labels:
                 rows = rows_of_people(self.gallery, [name])
@@ -343,8 +331,6 @@ class Model:
         in another model there, and takes over what was confirmed. Returns the people who went with
         that model.
         """
-        from eigenfaces.storage.replacing import succession
-
         file = os.path.realpath(path)
         with locked(path):  # so that nothing is added between the check and the save
             state, gone = self.state, list[str]()
@@ -363,8 +349,6 @@ class Model:
         )
 
     def _repr_html_(self) -> str:
-        from eigenfaces.plots.notebook import model_html
-
         return model_html(self.state)
 
     def __reduce__(self) -> tuple:
@@ -391,8 +375,6 @@ def train(
 
     The settings are those of ``eigenfaces train``. `Model.intake` tells which files were skipped.
     """
-    from eigenfaces.training.changes import with_photos
-
     model = Model.empty(
         method=method,
         size=size,
@@ -421,8 +403,6 @@ def train(
 def _stills_of(
     state: State, progress: Progress, clip: FilePath, name: str, **part: Any
 ) -> Iterable[tuple[float, np.ndarray]]:
-    from eigenfaces.video.clips import varied_frames
-
     return varied_frames(clip, state=state, name=name, progress=progress, **part)
 
 
@@ -468,8 +448,6 @@ def import_opencv(
     `size` is the width and height of the training images, which the file does not record. The
     threshold is the one given, or else the file's, or else is set for `false_accept`.
     """
-    from eigenfaces.storage.opencv.exchange import read_opencv
-
     return Model(read_opencv(path, size, threshold, false_accept))
 
 
@@ -480,6 +458,4 @@ def export_opencv(
 
     OpenCV gets the `threshold` given, or else the one that the model was imported with.
     """
-    from eigenfaces.storage.opencv.exchange import write_opencv
-
     return write_opencv(model.state, path, threshold)

@@ -1,6 +1,6 @@
 """Train on half of the ORL faces, identify the other half, draw the eigenfaces, and write a lesson.
 
-Needs only Python 3.11+ and pip: it makes its own environment and downloads the photos (5 MB).
+Needs only Python 3.15+ and pip: it makes its own environment and downloads the photos (5 MB).
 """
 
 from __future__ import annotations  # so that an old Python gets as far as the message

@@ -18,18 +18,21 @@ def prepare(extra: str = "") -> Path:
 
 
 def prepare_lowest() -> Path:
-    """The same in `.venv-lowest`: no extra, and each dependency at its lowest declared version."""
+    """The same in `.venv-lowest`: no extra, and each dependency at its lowest declared version.
+
+    NumPy is the newest instead, since Numba holds it back in `.venv`.
+    """
     import tomllib
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    pins = [requirement.replace(">=", "==") for requirement in project["dependencies"]]
+    pins = [each.replace(">=", "==") for each in project["dependencies"] if "numpy" not in each]
     return _install(ROOT / ".venv-lowest", "lowest", ".", *pins, *TEST_TOOLS)
 
 
 def _install(folder: Path, label: str, project: str, *others: str) -> Path:
     """Does nothing if that was done before for this `pyproject.toml` and this place."""
-    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before pip can check)
-        sys.exit(f"eigenfaces needs Python 3.11 or newer, and this is {sys.version.split()[0]}")
+    if sys.version_info < (3, 15):  # this runs before pip can check
+        sys.exit(f"eigenfaces needs Python 3.15 or newer, and this is {sys.version.split()[0]}")
     programs = folder / ("Scripts" if os.name == "nt" else "bin")
     python = programs / ("python.exe" if os.name == "nt" else "python")
     stamp = folder / f"installed-{label}"

@@ -35,12 +35,12 @@ class Pool(NamedTuple):
     groups: np.ndarray  # (n, 3) age, sex and race in FairFace, and otherwise empty
 
     @classmethod
-    def joined(cls, pools: Sequence["Pool"]) -> "Pool":
+    def joined(cls, pools: Sequence[Pool]) -> Pool:
         """Sorted by name. Someone who is in two of them is one person."""
         whole = cls(*map(np.concatenate, zip(*pools, strict=True)))
         return whole.where(np.argsort(whole.names, kind="stable"))
 
-    def where(self, rows: np.ndarray) -> "Pool":
+    def where(self, rows: np.ndarray) -> Pool:
         return Pool(*(column[rows] for column in self))
 
     @property

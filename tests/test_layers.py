@@ -21,6 +21,6 @@ def test_imports_run_one_way():
 def test_a_lazy_import_upwards_is_caught(tmp_path):
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     shutil.copytree(ROOT / "eigenfaces", tmp_path / "eigenfaces")
-    (tmp_path / "eigenfaces/plots/late.py").write_text("def draw():\n    import eigenfaces.model\n")
+    (tmp_path / "eigenfaces/plots/late.py").write_text("lazy import eigenfaces.model\n")
     done = lint(tmp_path)
     assert done.returncode == 1 and "eigenfaces.plots.late -> eigenfaces.model" in done.stdout

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, PngImagePlugin
+lazy from matplotlib.font_manager import FontProperties, findfont, get_font
 
 from eigenfaces.albums.folders import fingerprint, place_for, turn_in
 from eigenfaces.decoding.decode import ImageInput, decode_colour
@@ -22,6 +23,7 @@ from eigenfaces.sources.marks import ANNOTATED, has_mark
 from eigenfaces.system.files import FilePath, atomic_write
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
 from eigenfaces.system.printable import printable
+lazy from eigenfaces.plots.fonts import families_for
 
 _NAMED, _UNKNOWN = "#007A59", "#B45309"  # dark enough for white letters
 _SMALLEST_LETTERS = 11  # pixels
@@ -135,10 +137,6 @@ def _overlap(a: Corners, b: Corners) -> float:
 def _lettering(text: str, size: int) -> Image.Image:
     """A mask. Matplotlib takes each letter from a font that has it, and joins and orders those that
     run from right to left; Pillow does neither everywhere."""
-    from matplotlib.font_manager import FontProperties, findfont, get_font
-
-    from eigenfaces.plots.fonts import families_for
-
     families = ["DejaVu Sans", *families_for(text)]
     font = get_font([findfont(FontProperties(family=[family])) for family in families])
     font.set_size(size, 72)

@@ -1,7 +1,5 @@
 """From an unlabelled album to the faces of each person in it."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -26,6 +24,7 @@ from eigenfaces.sources.names import person_key
 from eigenfaces.system.files import FilePath
 from eigenfaces.system.parallel import Progress, in_batches, no_progress
 from eigenfaces.training.state import State, Trained
+lazy from eigenfaces.albums.cutouts import Photo, write_cutouts
 
 FEWEST_PHOTOS = 2
 # A group bears a name that a model gives to this share of its faces, and to so many, or all.
@@ -49,8 +48,6 @@ class Grouping:
 
     def save(self, folder: FilePath, progress: Progress = no_progress) -> None:
         """Write each group's faces, cut out in colour, to its own folder in a new or empty one."""
-        from eigenfaces.albums.cutouts import Photo, write_cutouts
-
         photos: dict[int, Photo] = {}
         for face, (number, image) in zip(self.faces, self._sources, strict=True):
             if face.group:

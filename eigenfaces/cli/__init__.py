@@ -10,9 +10,12 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
+lazy from importlib.metadata import version
 
 from eigenfaces.errors import EigenfacesError
 from eigenfaces.system.signals import Terminated, on_ending, raise_terminated
+lazy from eigenfaces.cli.output import remark
+lazy from eigenfaces.system.files import cause_of
 
 TASKS = {
     "recognise people": {
@@ -97,8 +100,6 @@ def _run(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         return PIPE_CLOSED
     except (EigenfacesError, OSError, MemoryError) as error:
-        from eigenfaces.cli.output import remark
-
         remark(f"eigenfaces: {_one_line(error)}")
         return FAILED
 
@@ -146,15 +147,11 @@ class _Version(argparse.Action):
     """Looks the version up only when asked: importlib.metadata is slow to import."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        from importlib.metadata import version
-
         print(f"eigenfaces {version('eigenfaces')}")
         parser.exit()
 
 
 def _one_line(error: Exception) -> str:
-    from eigenfaces.system.files import cause_of
-
     if isinstance(error, MemoryError):
         return "out of memory; give it fewer or smaller inputs, or close other programs"
     if isinstance(error, OSError):

@@ -3,12 +3,10 @@
 import argparse
 import math
 from collections.abc import Callable
-from typing import Any, TypeVar
-
-Number = TypeVar("Number", int, float)
+from typing import Any
 
 
-def bounded(
+def bounded[Number: (int, float)](
     convert: Callable[[str], Number], accept: Callable[[Number], bool], expected: str
 ) -> Callable[[str], Number]:
     """An argparse ``type`` whose complaint gives the value and what was ``expected``."""

@@ -14,6 +14,8 @@ from eigenfaces.cli.progress import progress_bars
 from eigenfaces.cli.skipped import add_skipped_option, remark_on_skipped
 from eigenfaces.cli.training import SOURCE_HELP, add_naming_options, add_size_option
 from eigenfaces.system.files import check_distinct
+lazy from eigenfaces.lesson.data import check_data_path
+lazy from eigenfaces.lesson.run import check_lesson_path, checked_figure_paths, explain
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,8 +48,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from eigenfaces.lesson.run import explain
-
     _check_outputs(options)
     chosen = ("query", "size", "detect", "components", "name", "names_from")
     with progress_bars() as progress:
@@ -71,9 +71,6 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _check_outputs(options: argparse.Namespace) -> None:
-    from eigenfaces.lesson.data import check_data_path
-    from eigenfaces.lesson.run import check_lesson_path, checked_figure_paths
-
     check_distinct(options.output, options.data, options.figures)
     check_lesson_path(options.output)
     if options.data is not None:

@@ -28,6 +28,14 @@ from eigenfaces.records import Face
 from eigenfaces.system.files import check_distinct
 from eigenfaces.system.parallel import no_progress
 from eigenfaces.system.printable import counted
+lazy from eigenfaces.albums.annotation import annotate
+lazy from eigenfaces.albums.folders import check_folder
+lazy from eigenfaces.albums.sorting import sort_into, without_copies
+lazy from eigenfaces.albums.tagging import write_tags
+lazy from eigenfaces.cli.face_csv import check_faces_path, write_faces
+lazy from eigenfaces.cli.figures import check_figure_path
+lazy from eigenfaces.plots.canvas import save
+lazy from eigenfaces.plots.matches import MOST_FACES, draw_matches
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -71,8 +79,6 @@ def run(options: argparse.Namespace) -> int:
     folders = [folder for folder in (options.annotate, options.sort_into) if folder]
     images, all_found = images_of(options.queries, options.list_skipped)
     if options.sort_into:
-        from eigenfaces.albums.sorting import without_copies
-
         images = without_copies(images, options.sort_into, model.people)
     _check_outputs(options, folders, [options.model, *options.queries, *images])
     if options.min_face and not model.settings.detect:
@@ -99,16 +105,10 @@ def _check_outputs(options: argparse.Namespace, folders: list[str], inputs: list
     for folder in options.annotate, options.sort_into:  # these two may be one
         check_distinct(options.csv, options.plot, folder)
     if options.plot:
-        from eigenfaces.cli.figures import check_figure_path
-
         check_figure_path(options.plot, inputs)
     if options.csv:
-        from eigenfaces.cli.face_csv import check_faces_path
-
         check_faces_path(options.csv, inputs)
     for folder in folders:
-        from eigenfaces.albums.folders import check_folder
-
         check_folder(folder)
 
 
@@ -136,14 +136,10 @@ def _write_outputs(model: Model, answers: list[list[Face]], options: argparse.Na
     if options.csv:
         _write_csv(answers, options.csv)
     if options.sort_into:
-        from eigenfaces.albums.sorting import sort_into
-
         with progress_bars() as progress:
             copies = sort_into(answers, options.sort_into, progress)
         remark(f"Made {counted(len(copies), 'new copy', 'new copies')} in {options.sort_into}")
     if options.annotate:
-        from eigenfaces.albums.annotation import annotate
-
         with progress_bars() as progress:
             copies = annotate(answers, options.annotate, progress)
         remark(f"Wrote {counted(len(copies), 'annotated photo')} in {options.annotate}")
@@ -152,8 +148,6 @@ def _write_outputs(model: Model, answers: list[list[Face]], options: argparse.Na
 
 
 def _write_csv(answers: list[list[Face]], path: str) -> None:
-    from eigenfaces.cli.face_csv import write_faces
-
     others, contrary = write_faces(path, chain.from_iterable(answers))
     remark(f"Wrote {path}" + f", and kept its {counted(others, 'other row')}" * bool(others))
     if contrary:
@@ -164,8 +158,6 @@ def _write_csv(answers: list[list[Face]], path: str) -> None:
 
 
 def _write_tags(answers: list[list[Face]], list_skipped: bool) -> bool:
-    from eigenfaces.albums.tagging import write_tags
-
     with progress_bars() as progress:
         tagging = write_tags(answers, progress)
     remark(f"Wrote new names to {counted(len(tagging.written), 'sidecar')}")
@@ -174,9 +166,6 @@ def _write_tags(answers: list[list[Face]], list_skipped: bool) -> bool:
 
 
 def _plot(model: Model, answers: list[list[Face]], options: argparse.Namespace) -> None:
-    from eigenfaces.plots.canvas import save
-    from eigenfaces.plots.matches import MOST_FACES, draw_matches
-
     figure = draw_matches(model, answers, min_face=options.min_face, chosen=options.threshold)
     save(figure, options.plot)
     faces = sum(len(faces) for faces in answers if not faces[0].error)

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+lazy from tqdm import tqdm
+
 from eigenfaces.system.parallel import Progress, no_progress
 
 QUIET_SECONDS = 0.7  # work that ends sooner shows nothing, and never pays for importing tqdm
@@ -68,8 +70,6 @@ class _Painter:
         if self._bar is not None:
             self._bar.update(done - self._bar.n)
         elif time.monotonic() >= self._shown_from:
-            from tqdm import tqdm
-
             tqdm.monitor_interval = 0  # or it starts a thread of its own
             stage, total = self._stage
             layout = _COUNTED if total else _UNCOUNTED

@@ -10,9 +10,16 @@ example:
 import argparse
 from importlib.util import find_spec
 
+lazy import numpy as np
+
 from eigenfaces.cli.output import remark
 from eigenfaces.errors import EigenfacesError
 from eigenfaces.system.files import check_writable
+lazy from eigenfaces.system.parallel import one_blas_thread
+lazy from eigenfaces.web.app import create_app
+lazy from eigenfaces.web.browser import at_a_desktop, open_privately
+lazy from eigenfaces.web.served import ServedModel
+lazy from eigenfaces.web.server import choose_token, listen, make_server, url_of
 
 DEFAULT_PORT = 8391
 
@@ -34,14 +41,6 @@ def run(options: argparse.Namespace) -> int:
         raise EigenfacesError(
             'serve needs the extra "web"; in the project\'s folder, run: pip install ".[web]"'
         )
-    import numpy as np
-
-    from eigenfaces.system.parallel import one_blas_thread
-    from eigenfaces.web.app import create_app
-    from eigenfaces.web.browser import at_a_desktop, open_privately
-    from eigenfaces.web.served import ServedModel
-    from eigenfaces.web.server import choose_token, listen, make_server, url_of
-
     token = choose_token()
     served = ServedModel(options.model)
     model, revision = served.current()

@@ -6,14 +6,11 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from eigenfaces.cli.output import remark
 from eigenfaces.errors import NO_FACE, SEVERAL_FACES, InputError
 from eigenfaces.system.printable import counted, listed
-
-if TYPE_CHECKING:
-    from eigenfaces.training.outcomes import Intake
+lazy from eigenfaces.training.outcomes import Intake, NoUsablePhotoError
 
 MOST_LISTED = 10  # more files than this are counted by cause
 
@@ -52,7 +49,7 @@ def remark_on_skipped(
         remark(f"  {path}{more}: {reason}{_advice(reason)}")
 
 
-def remark_on_intake(intake: "Intake", in_full: bool = False) -> None:
+def remark_on_intake(intake: Intake, in_full: bool = False) -> None:
     """The files that were not learned, and the people who were lost with them."""
     remark_on_skipped(intake.skipped, in_full)
     if intake.missing:
@@ -63,8 +60,6 @@ def remark_on_intake(intake: "Intake", in_full: bool = False) -> None:
 @contextmanager
 def advising() -> Iterator[None]:
     """Around training: a warning is one line, and a refusal names the option that helps."""
-    from eigenfaces.training.outcomes import NoUsablePhotoError
-
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: remark(str(message))

@@ -37,6 +37,9 @@ from eigenfaces.video.frames import GAP, Frame, VideoWarning
 from eigenfaces.video.track import InView
 from eigenfaces.video.visits import Event
 from eigenfaces.video.watch import OnFrame
+lazy from eigenfaces.albums.annotation import draw_faces
+lazy from eigenfaces.cli.watch_snapshots import Snapshots
+lazy from eigenfaces.video.recording import check_video_path, recording
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -101,8 +104,6 @@ def _watch(model: Model, options: argparse.Namespace, camera: str | None) -> Non
     if options.annotate:
         _check_annotated(options, bool(camera), inputs)
     if options.snapshots:
-        from eigenfaces.cli.watch_snapshots import Snapshots
-
         snapshots = Snapshots(options.snapshots, camera or options.video, model.state.framing)
     stop, latest = threading.Event(), -math.inf
 
@@ -151,8 +152,6 @@ def _watch(model: Model, options: argparse.Namespace, camera: str | None) -> Non
 
 
 def _check_annotated(options: argparse.Namespace, is_live: bool, inputs: list[str]) -> None:
-    from eigenfaces.video.recording import check_video_path
-
     check_video_path(options.annotate, inputs)
     if is_live and os.path.isfile(options.annotate) and os.path.getsize(options.annotate):
         raise InputError(
@@ -163,9 +162,6 @@ def _check_annotated(options: argparse.Namespace, is_live: bool, inputs: list[st
 
 @contextmanager
 def _annotating(path: str) -> Iterator[OnFrame]:
-    from eigenfaces.albums.annotation import draw_faces
-    from eigenfaces.video.recording import recording
-
     def annotate(frame: Frame, faces: list[InView]) -> None:
         drawn = draw_faces(decode_colour(frame.original), [(face.box, face.name) for face in faces])
         write(drawn, frame.seconds, frame.rate)

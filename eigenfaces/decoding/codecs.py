@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from PIL import Image, ImageFile
 from PIL.ExifTags import Base as Tag
+lazy import cv2
 
 from eigenfaces.decoding.bit_depth import rescale
 from eigenfaces.decoding.formats import (
@@ -150,8 +151,6 @@ def _size_of_deep_tiff(file: BinaryIO) -> Size | None:
 
 def _read_deep(file: BinaryIO) -> np.ndarray:
     """All the bits: Pillow keeps the top 8 of deep colour, which a dim picture hardly uses."""
-    import cv2
-
     file.seek(0)
     log: Any = getattr(cv2.utils, "logging", cv2)  # where OpenCV 4.10 has it
     with _opencv_log_lock:  # OpenCV would print a line for each tag that it does not know
@@ -198,7 +197,7 @@ def _quietly() -> Iterator[None]:
 def _explaining_failures() -> Iterator[None]:
     try:
         yield
-    except (UnusableImage, MemoryError):
+    except UnusableImage, MemoryError:
         raise
     except ModuleNotFoundError as error:
         raise UnusableImage(f"this format needs a missing package ({error})") from error

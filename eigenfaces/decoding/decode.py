@@ -1,12 +1,11 @@
 """The one way in for pictures: a file, bytes, an array or a Pillow image, to upright pixels."""
 
-from __future__ import annotations
-
 import io
 import os
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TypeAlias, Union
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
+lazy from PIL import Image
 
 from eigenfaces.decoding import jpeg, pgm
 from eigenfaces.decoding.bit_depth import to_8_bit
@@ -21,11 +20,9 @@ from eigenfaces.decoding.formats import (
 )
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.system.files import cause_of
+lazy from eigenfaces.decoding import codecs
 
-if TYPE_CHECKING:
-    import PIL.Image
-
-ImageInput: TypeAlias = Union[str, os.PathLike, bytes, np.ndarray, "PIL.Image.Image"]
+type ImageInput = str | os.PathLike | bytes | np.ndarray | Image.Image
 
 _HEAD_BYTES = 2**16
 _WORTH_REDUCING = 2**21  # pixels
@@ -65,8 +62,6 @@ def upright_size(image: ImageInput) -> Size:
         if isinstance(image, np.ndarray):
             return _array_size(image)
         if not isinstance(image, str | os.PathLike | bytes):
-            from eigenfaces.decoding import codecs
-
             return codecs.size_of_image(image)
         with _open(image) as opened:
             file, kind = _recognise(opened)
@@ -74,8 +69,6 @@ def upright_size(image: ImageInput) -> Size:
                 return _array_size(values)
             if kind == "jpeg":
                 return jpeg.read_size(file.read())
-            from eigenfaces.decoding import codecs
-
             return codecs.size_of_file(file, kind)
     except _FAILURES as error:
         raise _unreadable(image, error) from error
@@ -99,8 +92,6 @@ def _read(
     if isinstance(image, np.ndarray):
         return np.asarray(image), _array_size(image)
     if not isinstance(image, str | os.PathLike | bytes):
-        from eigenfaces.decoding import codecs
-
         return codecs.read_image(image, grey)
     with _open(image) as opened:
         file, kind = _recognise(opened)
@@ -108,8 +99,6 @@ def _read(
             return values, _array_size(values)
         if kind == "jpeg":
             return jpeg.read_values(file.read(), grey, shortest_side)
-        from eigenfaces.decoding import codecs
-
         return codecs.read_file(file, kind, grey, shortest_side)
 
 
@@ -172,8 +161,6 @@ def _reduced(pixels: np.ndarray, shortest_side: int | None) -> np.ndarray:
     height, width = pixels.shape[:2]
     factor = min(height, width) // shortest_side if shortest_side else 1
     if factor > 1 and height * width > _WORTH_REDUCING:
-        from PIL import Image
-
         pixels = np.asarray(Image.fromarray(pixels).reduce(factor))
     return np.array(pixels, order="C")
 
@@ -181,8 +168,6 @@ def _reduced(pixels: np.ndarray, shortest_side: int | None) -> np.ndarray:
 def _to_grey(pixels: np.ndarray) -> np.ndarray:
     if pixels.ndim == 2:
         return pixels
-    from PIL import Image
-
     # `frame[..., ::-1]` is slow to copy, but Pillow can read the BGR frame beneath it.
     order, step = ("BGR", -1) if pixels.strides[2] < 0 else ("RGB", 1)
     data = np.ascontiguousarray(pixels[..., ::step])

@@ -1,4 +1,4 @@
-"""JPEG, by simplejpeg where it is installed, and by Pillow for rare kinds and everywhere else.
+"""JPEG, by simplejpeg, and by Pillow for rare kinds.
 
 Both use libjpeg, which paints over missing data with only a warning. simplejpeg passes that warning
 on. Pillow drops it, so what Pillow reads is decoded again to check it.
@@ -8,15 +8,12 @@ import io
 import re
 
 import numpy as np
+import simplejpeg
 
 from eigenfaces.decoding import jpeg_markers as markers
 from eigenfaces.decoding.formats import CUT_SHORT, Size, UnusableImage, check_size, turn, turn_size
 from eigenfaces.decoding.jpeg_markers import Frame
-
-try:
-    import simplejpeg
-except ModuleNotFoundError:  # it has no wheels for the newest Python
-    simplejpeg = None
+lazy from eigenfaces.decoding import codecs
 
 _DAMAGED = "damaged or cut short; copy the file again"
 _END_MARKER = bytes([0xFF, markers.END])
@@ -29,7 +26,7 @@ def read_values(data: bytes, grey: bool, shortest_side: int | None) -> tuple[np.
     frame = _frame(data)
     if frame.marker == markers.LOSSLESS_FRAME:
         shortest_side = None  # it cannot be scaled, which simplejpeg does not check
-    if simplejpeg and (result := _read_ordinary(data, frame, grey, shortest_side)):
+    if result := _read_ordinary(data, frame, grey, shortest_side):
         return result
     if markers.last_marker(data) == markers.SCAN:
         return _by_pillow(_with_its_end(data, frame), grey, shortest_side)
@@ -109,8 +106,6 @@ def _is_whole(data: bytes, frame: Frame) -> bool:
 
 
 def _by_pillow(data: bytes, grey: bool, shortest_side: int | None) -> tuple[np.ndarray, Size]:
-    from eigenfaces.decoding import codecs
-
     return codecs.read_file(io.BytesIO(data), "jpeg", grey, shortest_side)
 
 
@@ -132,6 +127,4 @@ def _frame(data: bytes) -> Frame:
 def _orientation(data: bytes) -> int:
     if not (metadata := markers.metadata(data)):
         return 1
-    from eigenfaces.decoding import codecs
-
     return codecs.orientation_in(metadata)

@@ -6,6 +6,8 @@ from typing import Any, BinaryIO, NamedTuple
 from eigenfaces.decoding import jpeg_markers
 from eigenfaces.decoding.decode import upright_size
 from eigenfaces.decoding.formats import SIGNATURE_BYTES, Size, format_of, turn_size
+lazy from eigenfaces.decoding import codecs
+lazy from eigenfaces.decoding.codecs import orientation_in
 
 _EXTENSION = b"http://ns.adobe.com/xmp/extension/\0"  # then a checksum, a length and an offset
 _EXTENDED = b"HasExtendedXMP"
@@ -35,8 +37,6 @@ def xmp_packets(path: str | os.PathLike[str]) -> list[bytes]:
 
 def stored_picture(path: str | os.PathLike[str]) -> Stored:
     """Raises UnreadableImageError or OSError."""
-    from eigenfaces.decoding.codecs import orientation_in
-
     size = upright_size(path)
     with open(path, "rb") as file:
         kind = _kind_of(file)
@@ -56,8 +56,6 @@ def _pillow_info(file: BinaryIO, kind: str | None) -> dict[Any, Any]:
     """The readers of HEIC and TIFF turn a picture themselves, from its `original_orientation`."""
     if kind not in _WITH_XMP:
         return {}
-    from eigenfaces.decoding import codecs
-
     try:
         image = codecs._open(file, kind)
     except Exception:  # damage of any class, which decoding will report

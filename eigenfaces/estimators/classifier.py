@@ -1,22 +1,19 @@
 """The face pipeline as a scikit-learn classifier."""
 
-from __future__ import annotations
-
 import math
 import warnings
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+lazy from numpy.typing import ArrayLike
+lazy from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
 
 from eigenfaces.errors import InputError
 from eigenfaces.estimators.base import Estimator
 from eigenfaces.model import train
 from eigenfaces.sources.names import person_key
 from eigenfaces.sources.naming import clean_name
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
 
 
 class FaceClassifier(Estimator):
@@ -113,8 +110,6 @@ class FaceClassifier(Estimator):
         return pixels.reshape(self.image_shape)
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
-
         return Tags(
             "classifier",
             TargetTags(required=True),

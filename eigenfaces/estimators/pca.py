@@ -1,19 +1,16 @@
 """PCA of any table, as a scikit-learn transformer."""
 
-from __future__ import annotations
-
 import warnings
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+lazy from numpy.typing import ArrayLike
+lazy from sklearn.utils import Tags, TargetTags, TransformerTags
 
 from eigenfaces.errors import InputError
 from eigenfaces.estimators.base import Estimator
 from eigenfaces.linalg.inputs import EPSILON, real_array
 from eigenfaces.pca.principal import principal_components
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
 
 
 class RankWarning(UserWarning):
@@ -122,8 +119,6 @@ class PCA(Estimator):
         return found.scores
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import Tags, TargetTags, TransformerTags
-
         return Tags(None, TargetTags(required=False), transformer_tags=TransformerTags())
 
 

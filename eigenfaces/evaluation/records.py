@@ -7,6 +7,7 @@ from eigenfaces.evaluation.rates import Rate
 from eigenfaces.records import Curves
 from eigenfaces.settings import Settings
 from eigenfaces.sources.listing import Skipped
+lazy from eigenfaces.plots.pages import render
 
 # Each rate's title and meaning.
 MEASURES = {
@@ -100,8 +101,6 @@ class Evaluation:
         return f"<eigenfaces.Evaluation: {rates}>"
 
     def _repr_html_(self) -> str:
-        from eigenfaces.plots.pages import render
-
         return render("evaluation/notebook.html", {"evaluation": self})
 
 

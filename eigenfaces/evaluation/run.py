@@ -17,6 +17,7 @@ from eigenfaces.settings import Settings
 from eigenfaces.sources.gathering import Source, gather
 from eigenfaces.system.files import FilePath
 from eigenfaces.system.parallel import Progress, no_progress
+lazy from eigenfaces.evaluation.report import check_report_path, write_report
 
 
 def evaluate(
@@ -48,8 +49,6 @@ def evaluate(
     if test is None and test_labels is not None:
         raise InputError("test_labels were given without test; give the images too")
     if report is not None:
-        from eigenfaces.evaluation.report import check_report_path, write_report
-
         check_report_path(report)
         # A size or a choice of k that suits one method would be unfair to another.
         shared = {key: settings[key] for key in ("detect", "false_accept") if key in settings}

@@ -10,6 +10,7 @@ from eigenfaces.decoding.formats import Size
 from eigenfaces.errors import UnreadableImageError
 from eigenfaces.faces.filters import resampled
 from eigenfaces.faces.framing import Box, FoundFace, Framing
+lazy from eigenfaces.faces.face_crops import crop_faces
 
 BATCH = 48  # images to `cut` at once
 _MOST_HELD = 2**21  # pixels that wait to be cut together
@@ -37,8 +38,6 @@ def cut(
             crops[index] = error
         if held > _MOST_HELD or index == len(images) - 1:
             if detect:
-                from eigenfaces.faces.face_crops import crop_faces
-
                 found = crop_faces(list(waiting.values()), framing, min_face)
             else:
                 found = whole_frames(waiting.values(), size)

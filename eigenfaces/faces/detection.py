@@ -47,7 +47,7 @@ def examine(pictures: Sequence[np.ndarray], proposals: Sequence[Proposal]) -> li
         ends, yaws, seen = align(patches, list(poses.values()), steps, prior())
         votes = np.array([proposals[index].votes for index in poses])
         scores = predicted(evidence(seen, yaws, votes), prior()[test])
-        found = map(Detection, patches, ends, yaws.tolist(), scores.tolist())
+        found = map(Detection, patches, ends, yaws.tolist(), scores.tolist(), strict=True)
         detections.update(zip(poses, found, strict=True))
         poses = {
             index: face.pose

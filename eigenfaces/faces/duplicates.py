@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+lazy import cv2
 
 from eigenfaces.faces.filters import blur, resampled
 from eigenfaces.faces.framing import Framing
@@ -136,7 +137,7 @@ def _tangent_bases(outlines: np.ndarray) -> np.ndarray:
 
 def _compared(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, list[float]]:
     """For m pairs of miniatures: how much the worst part differs (m,), and the movements."""
-    moved, movements = zip(*map(_registered, first, second), strict=True)
+    moved, movements = zip(*map(_registered, first, second, strict=True), strict=True)
     pictures = first[:, _INNER, _INNER], np.stack(moved)
     seen = (np.minimum(*pictures) > 0).astype(np.float32)
     a, b = (_standardised(each, seen) for each in pictures)
@@ -147,8 +148,6 @@ def _compared(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, list[f
 
 def _registered(fixed: np.ndarray, moving: np.ndarray) -> tuple[np.ndarray, float]:
     """The part of `moving` that fits the middle of `fixed`, by Evangelidis and Psarakis's ECC."""
-    import cv2
-
     unmoved = np.array([[1, 0, _BLOCK], [0, 1, _BLOCK]], np.float32)
     middle, levels = np.abs(fixed[_INNER, _INNER]), np.abs(moving)
     stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 1e-3

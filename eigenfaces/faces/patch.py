@@ -23,15 +23,15 @@ class Pose(NamedTuple):
         """Of the face's box."""
         return 2 * abs(self.axis)
 
-    def distance(self, other: "Pose") -> float:
+    def distance(self, other: Pose) -> float:
         """How far the other's centre or axis is from this one's, in face units."""
         return max(abs(self.centre - other.centre), abs(self.axis - other.axis)) / abs(self.axis)
 
-    def overlaps(self, other: "Pose") -> bool:
+    def overlaps(self, other: Pose) -> bool:
         """Too near to be two faces."""
         return abs(self.centre - other.centre) < 0.45 * max(self.side, other.side)
 
-    def moved(self, shift: complex, log_turn: complex) -> "Pose":
+    def moved(self, shift: complex, log_turn: complex) -> Pose:
         """Shifted in face units, then scaled and turned by the factor exp(log_turn)."""
         return Pose(self.centre + self.axis * shift, self.axis * complex(np.exp(log_turn)))
 

@@ -1,17 +1,12 @@
 """Check what callers pass in, and scale it to where squares neither overflow nor underflow."""
 
-from __future__ import annotations
-
 import math
 from numbers import Integral
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from numpy.typing import ArrayLike
 
 from eigenfaces.errors import InputError
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
 
 EPSILON = float(np.finfo(np.float64).eps)
 

@@ -83,7 +83,7 @@ def krylov_eigh(
 
 
 def _next_block(
-    outside: np.ndarray, basis: np.ndarray, rounding: float, random: "np.random.Generator"
+    outside: np.ndarray, basis: np.ndarray, rounding: float, random: np.random.Generator
 ) -> np.ndarray:
     """Orthonormal rows that span `outside` and are orthogonal to the basis."""
     # Noise at the level of rounding supplies new directions where A has no more to give.

@@ -4,8 +4,6 @@ The symmetric matrix [[0, Xᵀ], [X, 0]] has the eigenvalues ±s and the eigenve
 Solving it, not XᵀX, squares nothing, so small singular values are kept.
 """
 
-from __future__ import annotations
-
 import sys
 from typing import Any
 

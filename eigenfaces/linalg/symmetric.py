@@ -5,11 +5,10 @@ tridiagonal matrix; the default, and the least, is the rounding error. `max_iter
 number of QR steps in all (default 30n), and `ConvergenceError` is raised if they do not suffice.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+lazy from collections.abc import Iterator
 
 import numpy as np
+lazy from numpy.typing import ArrayLike
 
 from eigenfaces.linalg.bases import standard_signs
 from eigenfaces.linalg.householder import apply_reflectors, reduce_to_tridiagonal
@@ -22,11 +21,6 @@ from eigenfaces.linalg.inputs import (
 )
 from eigenfaces.linalg.qr import QrIteration
 from eigenfaces.linalg.spectrum import Spectrum, TridiagonalSpectrum
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from numpy.typing import ArrayLike
 
 
 def tridiagonalize(a: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -45,5 +45,5 @@ def _characters(family: str) -> frozenset[int]:
             font_manager.FontProperties(family=[family]), fallback_to_default=False
         )
         return frozenset(font_manager.get_font(path).get_charmap())
-    except (OSError, RuntimeError, ValueError):  # removed or damaged since Matplotlib listed it
+    except OSError, RuntimeError, ValueError:  # removed or damaged since Matplotlib listed it
         return frozenset()

@@ -1,7 +1,5 @@
 """How a model shows itself in a notebook, in the notebook's own style."""
 
-from __future__ import annotations
-
 from eigenfaces.plots.pages import embedded_face, render
 from eigenfaces.training.state import State
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Real
-from typing import Any, Literal, TypeAlias, Union
+from typing import Any, Literal
 
 import numpy as np
 
@@ -17,8 +17,8 @@ from eigenfaces.records import Verification
 from eigenfaces.settings import Settings
 from eigenfaces.training.state import State
 
-Embedding: TypeAlias = FoundFace | np.ndarray | Sequence[float]
-Comparable: TypeAlias = Union[ImageInput, Embedding]  # noqa: UP007 (one of them is a name in quotes)
+type Embedding = FoundFace | np.ndarray | Sequence[float]
+type Comparable = ImageInput | Embedding
 
 
 def distances(

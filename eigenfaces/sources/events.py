@@ -2,14 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
 
 from eigenfaces.sources.names import person_key
 from eigenfaces.sources.tags import tags_if_usable
 
 _MOST_FOLDERS, _MOST_PHOTOS = 40, 8  # that are looked into, so that a large source starts as fast
-
-T = TypeVar("T")
 
 
 def tagged_people(photos: Iterable[tuple[str, str]]) -> dict[str, list[set[str]]]:
@@ -42,5 +39,5 @@ def event_among(people: dict[str, list[set[str]]]) -> str | None:
     return events[0] if 2 * len(events) > len(people) else None
 
 
-def _spread(items: Sequence[T], most: int) -> Sequence[T]:
+def _spread[T](items: Sequence[T], most: int) -> Sequence[T]:
     return items[:: -(-len(items) // most)]

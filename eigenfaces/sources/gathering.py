@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from numbers import Integral
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,9 +19,9 @@ from eigenfaces.sources.naming import clean_text
 from eigenfaces.sources.sidecars import is_sidecar
 from eigenfaces.system.files import FilePath
 
-Source: TypeAlias = ImageInput | Iterable[ImageInput]
+type Source = ImageInput | Iterable[ImageInput]
 # Gives the frames to learn from a video of a named person, each with its time in seconds.
-StillsOf: TypeAlias = Callable[[FilePath, str], Iterable[tuple[float, np.ndarray]]]
+type StillsOf = Callable[[FilePath, str], Iterable[tuple[float, np.ndarray]]]
 
 
 class Labelled(NamedTuple):

@@ -31,13 +31,13 @@ class Region(NamedTuple):
     area: Area
     kind: str = "Face"  # or Pet, Focus or BarCode
 
-    def is_among(self, others: Iterable["Region"]) -> bool:
+    def is_among(self, others: Iterable[Region]) -> bool:
         """digiKam writes a name back with "\\" for "/"."""
         key = person_key(self.name.replace("\\", "/"))
         alike = (each for each in others if person_key(each.name.replace("\\", "/")) == key)
         return self.meets(alike)
 
-    def meets(self, others: Iterable["Region"]) -> bool:
+    def meets(self, others: Iterable[Region]) -> bool:
         return any(same_face(self.area, each.area) for each in others)
 
 
@@ -133,7 +133,7 @@ def _checked_size(dimensions: Struct, size: Size) -> tuple[float, float]:
     try:
         width, height = (float(dimensions.text(f"stDim:{name}")) for name in "wh")
         change = abs(width / height * size[1] / size[0] - 1)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         return size
     if not change <= _SAME_SHAPE:
         raise NotXmp(

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from eigenfaces.errors import InputError
 from eigenfaces.sources.sidecars import UnusableTagsError, is_sidecar, xmp_of
 from eigenfaces.system.files import FilePath, cause_of
+lazy from eigenfaces.sources.packets import Packets
+lazy from eigenfaces.sources.regions import upright_box
 
 
 class FaceTag(NamedTuple):
@@ -25,9 +27,6 @@ def read_tags(photo: FilePath) -> list[FaceTag]:
         found = [each for each in xmp_of(photo) if is_sidecar(each[0]) or b"Region" in each[1]]
         if not found:
             return []
-        from eigenfaces.sources.packets import Packets
-        from eigenfaces.sources.regions import upright_box
-
         packets = Packets(photo, found)
     except OSError as error:
         raise UnusableTagsError(error.filename or photo, cause_of(error)) from error

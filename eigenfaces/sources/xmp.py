@@ -4,11 +4,11 @@ See the XMP Specification, Part 1, section 7. Changing one property leaves all e
 """
 
 from collections.abc import Mapping
-from typing import Self, TypeAlias
+from typing import Self
 
 from lxml import etree
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 Fields = Mapping[str, "str | Fields"]
 
 _NAMESPACES = {
@@ -53,7 +53,7 @@ class Struct:
         inner = next(element.iter(_tag("rdf:value"), _tag("rdf:li")), element)
         return str(inner.xpath("string()"))
 
-    def struct(self, name: str) -> "Struct":
+    def struct(self, name: str) -> Struct:
         return Struct.of(self._element(name))
 
     def items(self, name: str) -> list[Element]:
@@ -67,11 +67,11 @@ class Struct:
     def has(self, name: str) -> bool:
         return self._element(name) is not None or any(_tag(name) in h.attrib for h in self.holders)
 
-    def put(self, name: str, value: "str | Fields") -> None:
+    def put(self, name: str, value: str | Fields) -> None:
         """Give it a field that it lacks."""
         _fill(self._child(name), value)
 
-    def insert(self, name: str, value: "str | Fields", first: bool = False) -> None:
+    def insert(self, name: str, value: str | Fields, first: bool = False) -> None:
         """Put an item into an array, which is made if there is none."""
         if (element := self._element(name)) is None:
             element = self._child(name)
@@ -127,7 +127,7 @@ def remove(element: Element) -> None:
     element.getparent().remove(element)
 
 
-def _fill(element: Element, value: "str | Fields") -> None:
+def _fill(element: Element, value: str | Fields) -> None:
     if isinstance(value, str):
         try:
             element.text = value

@@ -13,6 +13,9 @@ import numpy as np
 
 from eigenfaces.faces.framing import FACE_HALF_WIDTH, Framing
 from eigenfaces.training.gallery import Gallery
+lazy from eigenfaces.faces.detection import refine
+lazy from eigenfaces.faces.patch import Pose
+lazy from eigenfaces.faces.portrait import portrait
 
 FIRST_RELEASE = "0.1"  # stands for its alignment and its features, which had no checksums
 
@@ -51,10 +54,6 @@ def _from_format_1(header: dict[str, Any]) -> dict[str, Any]:
 def realigned(gallery: Gallery, framing: Framing) -> Gallery:
     """With each crop moved to where this release's alignment would have put it. Features bear the
     difference, but pixels must lie exactly on one another."""
-    from eigenfaces.faces.detection import refine
-    from eigenfaces.faces.patch import Pose
-    from eigenfaces.faces.portrait import portrait
-
     standard = Pose(complex(*framing.size) / 2, complex(framing.size[0] / 2 / framing.half_width))
     crops = gallery.crops.copy()
     for crop in crops:

@@ -7,6 +7,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+lazy from filelock import FileLock, SoftFileLock, Timeout
+
 _NO_FLOCK = (errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP, errno.ENOSYS)
 _LONGEST_WAIT = 600  # seconds, where a lock may outlive its holder; longer than a change takes
 _SHARED = 0o666  # other accounts may need the lock too
@@ -36,8 +38,6 @@ if sys.platform == "win32":
 
     @contextmanager
     def _system_lock(path: str) -> Iterator[None]:
-        from filelock import FileLock
-
         try:
             with FileLock(path):
                 yield
@@ -81,8 +81,6 @@ else:
 
 @contextmanager
 def _lock_by_existence(path: str) -> Iterator[None]:
-    from filelock import SoftFileLock, Timeout
-
     try:
         held = SoftFileLock(path, mode=_SHARED).acquire(_LONGEST_WAIT)
     except Timeout as error:

@@ -8,16 +8,17 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ContextDecorator, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union, cast
+from typing import Any, cast
+lazy import multiprocessing
+lazy from concurrent.futures import ThreadPoolExecutor
 
-if TYPE_CHECKING:
-    import numpy as np
+lazy import numpy as np
+lazy from threadpoolctl import ThreadpoolController
 
-Items = TypeVar("Items", bound=Union[Sequence, "np.ndarray"])
-Result = TypeVar("Result")
+lazy from eigenfaces.system.processes import process_pool
 
 # Called with the name of a stage, the items done and the items in all (0 if that is not known).
-Progress: TypeAlias = Callable[[str, int, int], None]
+type Progress = Callable[[str, int, int], None]
 
 MOST_WORKERS = 8  # beyond this the interpreter lock is the limit
 
@@ -26,7 +27,7 @@ def no_progress(stage: str, done: int, total: int) -> None:
     """The `Progress` that shows nothing."""
 
 
-def in_batches(
+def in_batches[Items: Sequence | np.ndarray, Result](
     work: Callable[[Items], Result], items: Items, batch_size: int, *, pure: bool = False
 ) -> Iterator[Result]:
     """Yield `work` of each successive slice of `items`. Work that is `pure` changes nothing in
@@ -35,8 +36,7 @@ def in_batches(
     Finding faces is many small NumPy calls, between which two threads only wait for each other.
     Two processes take half the time.
     """
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = min(cores or 1, MOST_WORKERS, len(items))
+    workers = min(os.process_cpu_count() or 1, MOST_WORKERS, len(items))
     if workers <= 1:
         yield from map(work, _slices(items, batch_size, 1))
         return
@@ -50,8 +50,6 @@ def in_batches(
         batches = _slices(items[is_forking:], batch_size, workers)
         pool = _thread_pool
         if is_forking and _can_fork():
-            from eigenfaces.system.processes import process_pool
-
             pool = process_pool
         with pool(work, batches, workers) as submit:
             pending = deque(map(submit, range(min(2 * workers, len(batches)))))
@@ -66,8 +64,6 @@ def _can_fork() -> bool:
     """The process may be a user's program, which must come to no harm."""
     if sys.platform != "linux":  # elsewhere there is no fork, or the system's libraries forbid it
         return False
-    import multiprocessing
-
     return (
         len(sys._current_frames()) == 1  # or other threads' locks would be copied, never to open
         and signal.getsignal(signal.SIGCHLD) == signal.SIG_DFL  # or we could not wait for a worker
@@ -84,8 +80,6 @@ def _slices(items: Any, longest: int, workers: int) -> list:
 @contextmanager
 def _thread_pool(work: Callable, batches: Sequence, workers: int) -> Iterator[Callable]:
     """Gives a function from a batch's number to the future of its result."""
-    from concurrent.futures import ThreadPoolExecutor
-
     pool = ThreadPoolExecutor(workers)
     try:
         yield lambda number: pool.submit(work, batches[number])
@@ -104,8 +98,6 @@ class _OneBlasThread(ContextDecorator):
 
     @cached_property
     def _libraries(self) -> Any:
-        from threadpoolctl import ThreadpoolController
-
         return ThreadpoolController()
 
     def __enter__(self) -> None:

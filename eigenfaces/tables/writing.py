@@ -26,7 +26,7 @@ def _is_ours(file: BinaryIO) -> bool:
     try:
         text = b"".join(file.readlines(_JUDGED_BYTES)).decode("utf-8-sig")
         rows = list(csv.reader(io.StringIO(text, newline=""), _Dialect))
-    except (ValueError, csv.Error):
+    except ValueError, csv.Error:
         return False
     csv.writer(again, _Dialect).writerows(rows)
     return again.getvalue() == text and any(float in map(type, row) for row in rows)

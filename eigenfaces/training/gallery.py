@@ -1,7 +1,5 @@
 """The enrolled faces: one small crop for each photo, with its person."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -81,7 +79,7 @@ class Gallery:
         return {key: row for row, key in enumerate(self.keys)}
 
     def rows(self) -> list[EnrolledPhoto]:
-        return list(map(EnrolledPhoto, self.names, self.examples, self.added))
+        return list(map(EnrolledPhoto, self.names, self.examples, self.added, strict=True))
 
     def photos(self, people: Iterable[str] = ()) -> list[EnrolledPhoto]:
         """Those of these people, or of everyone, in the order that a file manager would show."""

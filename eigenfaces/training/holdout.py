@@ -25,7 +25,7 @@ class Trials(NamedTuple):
     pair_distances: np.ndarray  # (q,)
 
     @classmethod
-    def joined(cls, parts: list["Trials"]) -> "Trials":
+    def joined(cls, parts: list[Trials]) -> Trials:
         rows, flags, distances = np.zeros(0, np.intp), np.zeros(0, bool), np.zeros(0)
         none = cls(rows, flags, distances, distances, rows, flags, rows.reshape(0, 2), distances)
         return cls(*map(np.concatenate, zip(none, *parts, strict=True)))

@@ -22,6 +22,7 @@ from eigenfaces.training.gallery import Gallery
 from eigenfaces.training.mixtures import mixed_people
 from eigenfaces.training.suspects import Doubts
 from eigenfaces.training.verdicts import verdicts
+lazy from eigenfaces.faces.align import alignment_id
 
 
 @dataclass(frozen=True)
@@ -73,8 +74,6 @@ class State:
         """The checksums of the built-in face space and of the alignment, where they are used."""
         alignment = self.alignment
         if self.settings.detect and alignment is None:
-            from eigenfaces.faces.align import alignment_id
-
             alignment = alignment_id()
         return {"face_space": self.method.space_id(), "alignment": alignment}
 

@@ -26,7 +26,7 @@ class Geometry(NamedTuple):
     rotation: int = 0  # degrees clockwise that make the picture upright
 
     @classmethod
-    def of(cls, capture: cv2.VideoCapture) -> "Geometry":
+    def of(cls, capture: cv2.VideoCapture) -> Geometry:
         across, down = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
         is_stated = down > 0 and 1 / _WIDEST_PIXEL <= across / down <= _WIDEST_PIXEL
         rotation = round(capture.get(cv2.CAP_PROP_ORIENTATION_META)) % 360

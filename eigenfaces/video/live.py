@@ -47,8 +47,8 @@ _TIMEOUTS = (
 
 # BGR pixels, how to show them, and the stated frames a second. None is a read that failed.
 _Picture = tuple[np.ndarray, Geometry, float]
-_Pictures = Generator[_Picture | None, None, None]
-LiveFrames = Generator[Frame | Silence, None, None]
+_Pictures = Generator[_Picture | None]
+LiveFrames = Generator[Frame | Silence]
 
 
 def camera_frames(number: int) -> LiveFrames:

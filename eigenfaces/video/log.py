@@ -60,7 +60,7 @@ class VisitLog:
         earlier = self._pending.read_bytes().partition(b"\n")[2] if self._pending.exists() else b""
         try:
             _append(self._path, earlier + self._rows)
-        except (OSError, InputError):
+        except OSError, InputError:
             _append(self._pending, self._rows)
             self._rows = b""
             raise

@@ -42,7 +42,7 @@ class Observation(NamedTuple):
     judged_at: float  # seconds
     template: Template | None
 
-    def carried_to(self, frame: GreyFrame) -> "Observation | None":
+    def carried_to(self, frame: GreyFrame) -> Observation | None:
         """This face in another frame, if it has merely moved: the verdict would be the same."""
         if not self.template or abs(frame.seconds - self.judged_at) > _VERDICT_LASTS:
             return None

@@ -33,7 +33,7 @@ _MOST_DAMAGED = 1000  # frames in a row. OpenCV fails on a damaged frame just as
 _Decoded = tuple[float, np.ndarray | None]
 
 
-def file_frames(path: FilePath, progress: Progress = no_progress) -> Generator[Frame, None, None]:
+def file_frames(path: FilePath, progress: Progress = no_progress) -> Generator[Frame]:
     """The file is decoded by a thread of its own, and let go when this is closed."""
     _check_file(os.fspath(path))
     return _read_ahead(_timed_frames(os.fspath(path), progress))
@@ -56,7 +56,7 @@ def _check_file(path: str) -> None:
         raise InputError(f"{path}: {cause}")
 
 
-def _timed_frames(path: str, progress: Progress) -> Generator[Frame, None, None]:
+def _timed_frames(path: str, progress: Progress) -> Generator[Frame]:
     rate, total, changes_size = survey(path_for_opencv(path))
     decode = _decoded_in_parts if changes_size else _decoded_whole
     seconds, count, damaged_at, blank = 0.0, 0, None, BlankCheck()
@@ -85,12 +85,12 @@ def _timed_frames(path: str, progress: Progress) -> Generator[Frame, None, None]
         warn(f"{path}: damaged after {damaged_at:.1f} seconds; some frames were left out")
 
 
-def _decoded_whole(path: str) -> Generator[_Decoded, None, None]:
+def _decoded_whole(path: str) -> Generator[_Decoded]:
     with ffmpeg_capture(path) as capture:
         yield from _decoded(capture, Geometry.of(capture))
 
 
-def _decoded_in_parts(path: str) -> Generator[_Decoded, None, None]:
+def _decoded_in_parts(path: str) -> Generator[_Decoded]:
     with ffmpeg_capture(path) as capture:
         rotation = Geometry.of(capture).rotation
     for part, times in parts_of(path):
@@ -115,7 +115,7 @@ def _decoded(capture: cv2.VideoCapture, geometry: Geometry) -> Iterator[_Decoded
         failures = 0
 
 
-def _read_ahead(frames: Generator[Frame, None, None]) -> Generator[Frame, None, None]:
+def _read_ahead(frames: Generator[Frame]) -> Generator[Frame]:
     with closing(frames), ThreadPoolExecutor(1) as reader:
         pending = deque(reader.submit(next, frames, None) for _ in range(_READ_AHEAD))
         while frame := pending.popleft().result():

@@ -78,7 +78,7 @@ class Track:
             np.stack([self.embedding, observation.embedding]), np.array([1 - weight, weight])
         )
 
-    def is_fragment_of(self, other: "Track") -> bool:
+    def is_fragment_of(self, other: Track) -> bool:
         """Whether this was only the other's person for a moment, blurred or looking away."""
         return (
             other is not self
@@ -89,7 +89,7 @@ class Track:
             and other.likeness(self.embedding) >= _PERHAPS_SAME
         )
 
-    def absorb(self, fragment: "Track") -> None:
+    def absorb(self, fragment: Track) -> None:
         self.votes.absorb(fragment.votes)
         self.start, self.end = min(self.start, fragment.start), max(self.end, fragment.end)
         self.frames += fragment.frames

@@ -31,7 +31,7 @@ class Votes:
         if face.name is not None:
             self._votes[face.name] += 1
 
-    def absorb(self, other: "Votes") -> None:
+    def absorb(self, other: Votes) -> None:
         self.frames += other.frames
         self._distances += other._distances
         self._votes += other._votes

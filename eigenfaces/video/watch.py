@@ -7,7 +7,6 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
-from typing import TypeAlias
 
 import numpy as np
 
@@ -25,7 +24,7 @@ from eigenfaces.video.track import InView
 from eigenfaces.video.tracking import Tracker
 from eigenfaces.video.visits import Event, Visit
 
-VideoInput: TypeAlias = FilePath | int | Iterable[ImageInput | tuple[float, ImageInput]]
+type VideoInput = FilePath | int | Iterable[ImageInput | tuple[float, ImageInput]]
 OnFrame = Callable[[Frame, list[InView]], None]
 
 
@@ -53,7 +52,7 @@ def watch(
 
 def frames_of(
     video: VideoInput, fps: float = USUAL_RATE, progress: Progress = no_progress
-) -> Generator[Frame | Silence, None, None]:
+) -> Generator[Frame | Silence]:
     """A file or a camera is let go when this is closed."""
     if not 0 < fps < math.inf:
         raise InputError(f"fps must be more than 0, not {fps}")
@@ -70,7 +69,7 @@ def frames_of(
     return _given_frames(video, fps)
 
 
-def _given_frames(images: Iterable, rate: float) -> Generator[Frame, None, None]:
+def _given_frames(images: Iterable, rate: float) -> Generator[Frame]:
     for index, item in enumerate(images):
         seconds, image = item if isinstance(item, tuple) else (index / rate, item)
         yield Frame(float(seconds), image, image, rate)
@@ -78,7 +77,7 @@ def _given_frames(images: Iterable, rate: float) -> Generator[Frame, None, None]
 
 def _visits(
     tracker: Tracker,
-    frames: Generator[Frame | Silence, None, None],
+    frames: Generator[Frame | Silence],
     on_frame: OnFrame | None,
     on_event: Callable[[Event], None] | None,
     stop: threading.Event | None,
@@ -105,7 +104,7 @@ def _visits(
                 yield from report()
                 if stop and stop.is_set():
                     break
-    except (KeyboardInterrupt, Exception):
+    except KeyboardInterrupt, Exception:
         yield from report(finish=True)
         raise
     yield from report(finish=True)

@@ -8,6 +8,7 @@ import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
+lazy import webbrowser
 
 _SECONDS_TO_START = 60
 
@@ -20,8 +21,6 @@ def at_a_desktop() -> bool:
 
 def open_privately(url: str) -> None:
     """Anyone can read the browser's command line, so it gets a private file that leads on."""
-    import webbrowser
-
     with suppress(OSError):  # the printed address still works
         # Not in /tmp, and not hidden: a sandboxed browser, such as Ubuntu's, could not read it.
         handle, name = tempfile.mkstemp(".html", "eigenfaces-", Path.home())

@@ -68,7 +68,7 @@ def _parse(body: bytes) -> list[File]:
             File(number, tuple(clean_text(each["path"]).split("/")), base64.b64decode(each["head"]))
             for number, each in enumerate(json.loads(body))
         ]
-    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+    except AttributeError, LookupError, RecursionError, TypeError, ValueError:
         raise InputError("send a JSON list of {path, head}, with each head in base64") from None
 
 

@@ -24,7 +24,7 @@ class PhotoList(NamedTuple):
     def total(self) -> str:
         return f"{len(self.paths):,}"
 
-    def accuracy(self, answers: Sequence[str], gallery: "PhotoList") -> str:
+    def accuracy(self, answers: Sequence[str], gallery: PhotoList) -> str:
         """Rank-1, over the photos whose person is enrolled."""
         pairs = zip(answers, self.names, strict=True)
         right = [answer == name for answer, name in pairs if name in gallery.names]

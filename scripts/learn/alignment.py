@@ -32,7 +32,7 @@ class Faces(NamedTuple):
 
 def congealed(faces: Faces, people: np.ndarray, random: np.random.Generator) -> Faces:
     """The faces with better poses, whose median is as it was. `people` (n,) are numbers."""
-    patches = list(map(Patch, faces.photos, faces.poses))
+    patches = list(map(Patch, faces.photos, faces.poses, strict=True))
     # The given poses are right on average, so a map fitted to them is steadier than they are.
     step, fit = CLOSE, SymmetricRidge()
     for _ in range(3):
@@ -76,7 +76,7 @@ def learn_steps(faces: Faces, random: np.random.Generator) -> Prior:
         plain = Faces._make(part[start : start + _CHUNK] for part in faces)
         for photos, poses, yaws in [plain, *(varied(plain, random) for _ in range(COPIES))]:
             # Cut about a wrong pose, or a patch's edge would give the right one away.
-            patches = list(map(Patch, photos, perturbed(poses, NEAR.spread, random)))
+            patches = list(map(Patch, photos, perturbed(poses, NEAR.spread, random), strict=True))
             for step, fit in fits.items():
                 fit.add(*_lesson(patches, poses, yaws, step, random))
     return {step.name: fit.solve() for step, fit in fits.items()}

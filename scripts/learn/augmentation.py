@@ -103,7 +103,7 @@ def lamp(random: np.random.Generator) -> Augmentation:
 def lens(random: np.random.Generator) -> Augmentation:
     """Blur or sharpening."""
     across, down = 2 ** random.uniform(-1, 1.4) * 2 ** random.normal(0, 0.4, 2)
-    amount = random.choice([1, 1, 1, -0.7])
+    amount = float(random.choice([1, 1, 1, -0.7]))
     return _smeared(lambda image: cv2.GaussianBlur(image, (0, 0), across, None, down), amount)
 
 

@@ -88,7 +88,9 @@ def _aligned(examples: list[Example], prior: Prior) -> list[np.ndarray]:
     )
     results = []
     for steps in ROUGH, FINE:
-        poses, yaws, seen = align(list(map(Patch, pictures, poses)), poses, steps, prior)
+        poses, yaws, seen = align(
+            list(map(Patch, pictures, poses, strict=True)), poses, steps, prior
+        )
         results.append(evidence(seen, yaws, votes))
     errors = np.array(
         [true.distance(pose) if true else np.inf for pose, true in zip(poses, truths, strict=True)]

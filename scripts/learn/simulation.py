@@ -137,10 +137,10 @@ def draw(
     random: np.random.Generator,
 ) -> Simulated:
     size = min(
-        random.choice([s for s in SIZES if s > 2 or kind != "album of several"]),
+        int(random.choice([s for s in SIZES if s > 2 or kind != "album of several"])),
         len(set(labels)) // 2,
     )
-    rows = photos_of(labels, size, random.choice(PHOTOS), random)
+    rows = photos_of(labels, size, int(random.choice(PHOTOS)), random)
     names, enrolled = np.unique(labels[rows], return_inverse=True)
     people = adapted_people(space, embeddings[rows], enrolled)
     if kind in ("unsteady studio", "tight crops"):  # one person's photos agree less, as at a door

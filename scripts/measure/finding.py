@@ -44,7 +44,7 @@ def main() -> None:
     middle = (70, 70, LFW_FACE, LFW_FACE)
     report("News photos", [(path, [middle]) for path in photos])
     for degrees in 20, 40:
-        leaning = [tilted(path, degrees * random.choice([-1, 1])) for path in photos[::10]]
+        leaning = [tilted(path, degrees * int(random.choice([-1, 1]))) for path in photos[::10]]
         report(f"The same, tilted by {degrees}°", [(pixels, [middle]) for pixels in leaning])
     for name, pattern, box in (
         ("ORL", "orl/*/*.pgm", (0, 10, 92, 102)),

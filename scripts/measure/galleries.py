@@ -36,10 +36,10 @@ class Photos:
     in_a_row: bool = False  # enrol successive frames, not random ones
 
     @classmethod
-    def of(cls, pool: Pool, framing: Framing = HEAD) -> "Photos":
+    def of(cls, pool: Pool, framing: Framing = HEAD) -> Photos:
         return cls(pool, ROBUST.all_vectors(pool.crops, framing), framing)
 
-    def where(self, rows: np.ndarray) -> "Photos":
+    def where(self, rows: np.ndarray) -> Photos:
         return replace(self, pool=self.pool.where(rows), embeddings=self.embeddings[rows])
 
     @property

@@ -8,7 +8,6 @@ import sys
 import warnings
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from importlib.util import find_spec
 
 import cv2
 import numpy as np
@@ -249,8 +248,7 @@ print([decode.decode(photo.path).size for photo in sources.find_queries(sys.argv
 print({"PIL", "cv2"} & set(sys.modules))
 """
     printed = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True)
-    loaded = set() if find_spec("simplejpeg") else {"PIL"}
-    assert printed == f"[(64, 48), (64, 48)]\n{loaded}\n"
+    assert printed == "[(64, 48), (64, 48)]\nset()\n"
 
 
 @pytest.mark.parametrize(

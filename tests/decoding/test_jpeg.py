@@ -27,10 +27,10 @@ KINDS = {
 }
 
 
-@pytest.fixture(autouse=True, params=["as installed", "Pillow alone"])
+@pytest.fixture(autouse=True, params=["simplejpeg first", "Pillow alone"])
 def decoder(request, monkeypatch):
     if request.param == "Pillow alone":
-        monkeypatch.setattr(jpeg, "simplejpeg", None)
+        monkeypatch.setattr(jpeg, "_read_ordinary", lambda *_: None)
 
 
 @pytest.mark.parametrize("options", [{}, {"progressive": True}, {"subsampling": 0}])

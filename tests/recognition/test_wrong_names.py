@@ -35,7 +35,7 @@ def test_poor_photos_do_not_match_each_other(orl, degraded, people):
     model = eigenfaces.train([*map(degraded, images[:3]), *images[3:]], names)
     strangers = list(map(degraded, read(orl(range(11, 41), [1, 2])[0])))
     assert share_named(model, strangers) <= 0.04
-    assert sum(map(bool, map(model.verify, strangers[::2], strangers[3::2]))) <= 1
+    assert sum(map(bool, map(model.verify, strangers[::2], strangers[3::2], strict=False))) <= 1
 
 
 def test_sharing_one_persons_framing_and_light_is_not_enough(orl, protocol):
@@ -56,7 +56,7 @@ def test_dim_photos_do_not_match_each_other(orl, method):
     )
     strangers = [image // 3 for image in read(orl(range(11, 31), [1])[0])]
     assert share_named(model, strangers) == 0
-    assert not any(map(model.verify, strangers, strangers[1:]))
+    assert not any(map(model.verify, strangers, strangers[1:], strict=False))
 
 
 @pytest.mark.parametrize("method", ["robust", "classic", "fisher"])

@@ -38,7 +38,7 @@ def blas_threads():
 
 
 def test_the_blas_limit_never_depends_on_timing(blas_threads, monkeypatch):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 2)
     for _ in range(20):
         seen = [
             {inner, blas_threads()} for inner in in_batches(lambda _: blas_threads(), "abcd", 1)
@@ -63,7 +63,7 @@ def forking(program):
     start = """
         import os, signal, threading, time
         from eigenfaces.system.parallel import in_batches
-        os.sched_getaffinity = lambda _: {0, 1, 2}
+        os.process_cpu_count = lambda: 3
         def pids(work=lambda batch: os.getpid(), pure=True):
             return set(in_batches(work, list(range(100)), 7, pure=pure))
     """

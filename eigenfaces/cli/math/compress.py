@@ -9,12 +9,15 @@ example:
 import argparse
 import math
 
+lazy from PIL import Image, PngImagePlugin
+
 from eigenfaces.cli.components import add_component_options, component_choice
 from eigenfaces.cli.output import print_json, print_table, remark
 from eigenfaces.errors import InputError
 from eigenfaces.pca.compression import compress
 from eigenfaces.plots.signature import SIGNATURE, check_picture_path
 from eigenfaces.system.files import atomic_write
+lazy from eigenfaces.decoding.decode import decode_colour
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +27,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from PIL import Image, PngImagePlugin
-
-    from eigenfaces.decoding.decode import decode_colour
-
     check_picture_path(options.output, [options.image])
     if not options.output.lower().endswith(".png"):
         raise InputError(f"{options.output}: the name must end in .png, which adds no further loss")

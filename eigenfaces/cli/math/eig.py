@@ -16,6 +16,9 @@ from eigenfaces.errors import InputError
 from eigenfaces.linalg import qr_steps, top_eigh, tridiagonalize
 from eigenfaces.linalg.inputs import symmetric_matrix
 from eigenfaces.tables.reading import Table
+lazy from eigenfaces.cli.figures import check_figure_path
+lazy from eigenfaces.plots.canvas import save
+lazy from eigenfaces.plots.solver import draw_convergence
 
 MAX_STEPS_ORDER = 500
 
@@ -30,8 +33,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     if options.plot:
-        from eigenfaces.cli.figures import check_figure_path
-
         check_figure_path(options.plot, [options.file])
     matrix = _symmetric(table_from(options), options.file)
     with naming(options.file):
@@ -49,9 +50,6 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _plot(matrix: np.ndarray, path: str) -> None:
-    from eigenfaces.plots.canvas import save
-    from eigenfaces.plots.solver import draw_convergence
-
     save(draw_convergence(matrix), path, private=False)
     remark(f"Wrote {path}")
 

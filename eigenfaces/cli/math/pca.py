@@ -22,6 +22,9 @@ from eigenfaces.system.files import check_distinct
 from eigenfaces.system.printable import counted
 from eigenfaces.tables.reading import Table
 from eigenfaces.tables.writing import check_table_path, write_table
+lazy from eigenfaces.cli.figures import check_figure_path
+lazy from eigenfaces.plots import canvas
+lazy from eigenfaces.plots.table import draw_reduced_table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,10 +43,6 @@ def run(options: argparse.Namespace) -> None:
     if options.output:
         check_table_path(options.output, options.file)
     if options.plot:
-        from eigenfaces.cli.figures import check_figure_path
-        from eigenfaces.plots import canvas
-        from eigenfaces.plots.table import draw_reduced_table
-
         check_figure_path(options.plot, [options.file])
         if options.output and os.path.realpath(options.output) == os.path.realpath(options.plot):
             raise InputError(f"{options.plot}: is named for two outputs; give each its own file")

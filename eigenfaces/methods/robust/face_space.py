@@ -4,14 +4,12 @@ It is the PCA of many people's features, whitened by how one person's photos var
 changes from photo to photo counts for little. scripts/learn/face_space.py makes it.
 """
 
-from __future__ import annotations
-
 import os
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,9 +19,7 @@ from eigenfaces.faces.crops import cut
 from eigenfaces.faces.filters import resampled
 from eigenfaces.faces.framing import FACE_SIZE, HEAD, HEAD_SIZE, FoundFace, Framing
 from eigenfaces.methods.robust.features import PARTS, Measures, measure
-
-if TYPE_CHECKING:
-    from eigenfaces.methods.robust.landmarks import Warp
+lazy from eigenfaces.methods.robust.landmarks import Warp
 
 TRAITS = "child", "glasses", "hat"
 SPACE_FILE = os.path.join(os.path.dirname(__file__), "face_space.npz")
@@ -108,8 +104,6 @@ class FaceSpace:
 
     @cached_property
     def warp(self) -> Warp:
-        from eigenfaces.methods.robust.landmarks import Warp  # which loads OpenCV
-
         return Warp.of(self.arrays["landmarks"], self.arrays["landmark_map"])
 
     @cached_property
@@ -154,7 +148,7 @@ def checked_embeddings(rows: Sequence) -> np.ndarray:
     try:
         values = np.array(rows, np.float32).reshape(len(rows), space.length)
         is_ours = np.all(np.abs(values[:, -_DIGITS:] - space.mark) < _DIGIT_STEP / 2)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         is_ours = np.False_
     if not (is_ours and np.isfinite(values).all()):
         raise InputError(

@@ -4,19 +4,15 @@ Both hardly change with small shifts or with light. Each is a stack of maps, wit
 each kind of edge and each cell of a grid. Every filter is separable, so all is matrix products.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from eigenfaces.faces.filters import gaussian_matrix, local_contrast
 from eigenfaces.faces.framing import HEAD_SIZE
-
-if TYPE_CHECKING:
-    from eigenfaces.methods.robust.landmarks import Warp
+lazy from eigenfaces.methods.robust.landmarks import Warp
 
 PARTS = "texture", "outline"
 # The scales and grids were chosen on small galleries of people whom the space had not learned.

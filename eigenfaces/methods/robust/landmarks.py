@@ -27,7 +27,7 @@ class Warp(NamedTuple):
     weights: np.ndarray  # (2 L, 2 L) from their moves to those of a Gaussian bump on each
 
     @classmethod
-    def of(cls, left: np.ndarray, linear_map: np.ndarray) -> "Warp":
+    def of(cls, left: np.ndarray, linear_map: np.ndarray) -> Warp:
         points = np.vstack([left, left * (-1, 1) + (HEAD_SIZE[0] - 1, 0)]).astype(np.float32)
         bumps = _bumps(points[:, None] - points).prod(axis=2) + _SLACK * np.eye(len(points))
         return cls(linear_map.astype(np.float32), points, np.linalg.inv(bumps).astype(np.float32))

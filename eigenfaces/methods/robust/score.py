@@ -12,6 +12,7 @@ import os
 from functools import cache, reduce
 from operator import add
 from typing import NamedTuple
+lazy from statistics import NormalDist
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class People(NamedTuple):
     undiscounted: np.ndarray  # (N,) the share of what they have in common that adaptation leaves
 
     @classmethod
-    def alone(cls, faces: Faces) -> "People":
+    def alone(cls, faces: Faces) -> People:
         """Each photo as a gallery of its own."""
         ones = np.ones(len(faces.identity), np.float32)
         return cls(faces, ones, 0 * ones, 0.0, ones)
@@ -118,8 +119,6 @@ def threshold(rate: float, people: int) -> float:
 
 def least_score(rate: float, people: int) -> float:
     """The z-score that takes, if each comparison is normal and independent of the others."""
-    from statistics import NormalDist
-
     return -NormalDist().inv_cdf(max(-math.expm1(math.log1p(-rate) / people), 1e-300))
 
 
