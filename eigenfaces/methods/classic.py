@@ -26,7 +26,6 @@ class ClassicMatcher(Matcher):
 
     ARRAYS: ClassVar[tuple[str, ...]] = ("residuals",)
     OUTLYING: ClassVar = 0.25
-    ENOUGH_TRIALS: ClassVar = 3000
 
     residuals: np.ndarray | None  # (n,) each photo's squared distance from face space, if known
 

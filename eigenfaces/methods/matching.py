@@ -39,7 +39,6 @@ class Matcher(ABC):
 
     ARRAYS: ClassVar[tuple[str, ...]]  # the fields that are saved, besides the space
     OUTLYING: ClassVar[float]  # no stranger is this share of a typical stranger's distance away
-    ENOUGH_TRIALS: ClassVar[int]  # of strangers' photos, to set a threshold by
     FEWEST_PEOPLE: ClassVar[int] = 1  # that its metric can be learned from
 
     space: Subspace

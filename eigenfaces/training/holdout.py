@@ -9,6 +9,7 @@ from eigenfaces.system.parallel import Progress
 from eigenfaces.training.folds import Deal
 
 _RANKS = 3  # a photo's own person is looked for among so many of the nearest
+_ENOUGH_TRIALS = 600  # to measure a rate to two points
 _PAIRED = 24  # photos a fold that are compared with each other
 
 
@@ -34,24 +35,20 @@ class Trials(NamedTuple):
 def cross_validate(
     matcher: Matcher, vectors: np.ndarray, dealt: Deal, progress: Progress
 ) -> Trials:
-    """Try every photo: as a known person's if it has companions, and as a stranger's if it has
-    none or the threshold needs more of those."""
+    """Try each photo once as a stranger's, and once as a known person's if it has companions."""
     folds = dealt.folds(with_strangers=len(matcher.counts) > matcher.FEWEST_PEOPLE)
     parts: list[Trials] = []
     for number, fold in enumerate(folds):
         progress("Setting the threshold", number, len(folds))
-        strangers = fold.strangers
-        if sum(part.stranger.sum() for part in parts) >= matcher.ENOUGH_TRIALS:
-            strangers = strangers[dealt.groups[strangers] == 1]
-        held = np.concatenate([fold.known, strangers])
-        parts += [_try(matcher, vectors, fold.train, held, whole=True)] if len(held) else []
+        held = np.concatenate([fold.known, fold.strangers])
+        parts.append(_try(matcher, vectors, fold.train, held, whole=True))
     return Trials.joined(parts)
 
 
 def try_single_photos(matcher: Matcher, vectors: np.ndarray, dealt: Deal) -> Trials:
     """How people with one photo fare: everyone keeps one, and their others are tried."""
     kept, held = np.flatnonzero(dealt.group == 0), dealt.order[dealt.group[dealt.order] > 0]
-    return _try(matcher, vectors, kept, _thinned(held, matcher.ENOUGH_TRIALS), whole=False)
+    return _try(matcher, vectors, kept, _thinned(held, _ENOUGH_TRIALS), whole=False)
 
 
 def _try(

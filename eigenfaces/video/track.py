@@ -16,7 +16,7 @@ from eigenfaces.video.votes import Votes
 
 # Z-scores against a track's mean embedding: what its person's frames reach, and a fragment does.
 # Chosen with scripts/measure/video.py --limits.
-SAME_PERSON, _PERHAPS_SAME = 3.5, 1.5
+SAME_PERSON, _PERHAPS_SAME = 2.75, 2.0
 # The face test's best score in a visit. A wall gets many chances: faces96's posters reach 1.7.
 SURELY_A_FACE = 2.0
 _FEW_FRAMES = 3

@@ -205,7 +205,7 @@ def test_add_asks_for_the_part_of_a_clip_and_its_enrolled_person(
 ):
     Path("clip.avi").write_bytes(b"RIFF\0\0\0\0AVI LIST")
     frames = Mock(return_value=[(2.0, np.asarray(portrait(0, 5)))])
-    monkeypatch.setattr("eigenfaces.video.clips.varied_frames", frames)
+    monkeypatch.setattr("eigenfaces.model.varied_frames", frames)
     assert command("add", team, "clip.avi", "--name", "ADA", "--from", 1.5, "--to", 3).status == 0
     assert [frames.call_args.kwargs[key] for key in ("name", "start", "end")] == ["ada", 1.5, 3]
     assert eigenfaces.load(team).photos("ada")[-1].example == "ada/clip.avi@2.0s"

@@ -42,7 +42,9 @@ def test_the_page_is_whole_private_and_keeps_names_as_text(people, tmp_path, pag
 
 def test_panels_show_what_separate_runs_give(people, tmp_path, monkeypatch):
     written = []
-    monkeypatch.setattr(report, "write_report", lambda *arguments: written.extend(arguments))
+    monkeypatch.setattr(
+        "eigenfaces.evaluation.run.write_report", lambda *arguments: written.extend(arguments)
+    )
     faces = people("faces", "abcd", variation=50)
     result = evaluate(faces, report=tmp_path / "report.html", method="classic", detect=False)
     *_, plan, (classic, _, fisher) = written

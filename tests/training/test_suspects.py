@@ -5,7 +5,6 @@ from types import SimpleNamespace
 import numpy as np
 
 import eigenfaces
-from eigenfaces.methods.classic import ClassicMatcher
 from eigenfaces.training.holdout import Trials
 from eigenfaces.training.suspects import misnamed, odd_ones, too_alike
 
@@ -43,10 +42,9 @@ def test_lone_photos_far_nearer_than_strangers_come_are_one_person():
     assert too_alike(tried, matcher) == {0: 9}
 
 
-def test_every_wrong_label_is_found_however_few_trials_the_threshold_needs(patterns, monkeypatch):
-    monkeypatch.setattr(ClassicMatcher, "ENOUGH_TRIALS", 5)
-    images, names = patterns(range(40), range(4))
-    wrong = range(0, 160, 8)
+def test_wrong_labels_are_found_in_every_part_of_a_large_gallery(patterns):
+    images, names = patterns(range(1000), range(4))
+    wrong = range(0, 4000, 200)
     for row in wrong:
         names[row] = names[row + 4]
     model = eigenfaces.train(images, names, method="classic")

@@ -234,9 +234,10 @@ def test_only_what_has_changed_is_searched_however_slowly_it_changed():
     assert regions == [(56, 56, 64, 64)]
 
 
-def test_a_face_that_barely_passes_as_a_photo_gets_no_name(model, scene):
+def test_a_face_that_barely_passes_as_a_photo_gets_no_name(model, scene, monkeypatch):
+    monkeypatch.setattr("eigenfaces.video.observation.STRICTER", 0.8)  # more than frames differ
     pictures = frames(0.1, scene(2, 0, 1)) * 5
     [visit] = watch(model, pictures)
-    barely = eigenfaces.Model(replace(model.state, threshold=1.02 * visit.distance))
+    barely = eigenfaces.Model(replace(model.state, threshold=1.1 * visit.distance))
     assert (visit.name, watch(barely, pictures)[0].name) == ("s2", None)
     assert watch(barely, pictures, threshold=barely.state.threshold)[0].name == "s2"

@@ -27,7 +27,6 @@ class RobustMatcher(Matcher):
 
     ARRAYS: ClassVar = ("vectors", "weights", "templates", "similarities")
     OUTLYING: ClassVar = math.exp(-9 * UNIT)  # beyond any look-alike in LFW
-    ENOUGH_TRIALS: ClassVar = 600
 
     vectors: np.ndarray  # (n, length) float16
     weights: np.ndarray  # (n,) the duplicates of a photo share a weight of 1
