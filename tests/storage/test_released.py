@@ -74,3 +74,12 @@ def test_a_model_of_another_face_space_is_learned_again(orl, tmp_path):
     loaded = eigenfaces.load(tmp_path / "model")
     assert loaded.identify(orl([2], [6])[0][0])[0].name == "s2"
     assert loaded.state.made_by == model.state.made_by | {"alignment": "another"}
+
+
+def test_a_released_model_keeps_what_was_decided(patterns):
+    """It was trained on p0 to p3. Then p4 was added, p0 removed, p1 renamed and p2 confirmed."""
+    model = eigenfaces.load(FOLDER / "format-3-decisions.model")
+    assert [photo.name for photo in model.photos() if photo.added] == ["p4"]
+    assert {name for name, _ in model.state.decisions.confirmed} == {"p2"}
+    assert model.add(*patterns(range(4), range(2))).learned == 0
+    assert model.people == ("ada", "p2", "p3", "p4")

@@ -1,6 +1,7 @@
 """The commands that have no peer."""
 
 import shutil
+import sys
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,6 +11,11 @@ from scripts.benchmarks.bench import Bench
 from scripts.benchmarks.report import line
 from scripts.benchmarks.timing import Command, Run, run
 from scripts.benchmarks.tools import EIGENFACES, ROBUST
+
+_IDENTIFY_MANY = """
+import sys, eigenfaces
+list(eigenfaces.load(sys.argv[1]).identify_many(sys.argv[2:]))
+"""
 
 
 def on_orl(bench: Bench) -> Iterator[str]:
@@ -37,7 +43,10 @@ def on_an_album(bench: Bench) -> Iterator[str]:
         f"`identify --sort-into` {album.total} LFW photos": [*identify, "--sort-into", out],
         f"`group` {album.total} LFW photos": ["group", album.file, "-o", out],
     }
-    return _lines(bench, commands)
+    yield from _lines(bench, commands)
+    program = [sys.executable, "-c", _IDENTIFY_MANY, bench.model(ROBUST), *album.paths]
+    job = f"A program that calls `identify_many` on {album.total} LFW photos"
+    yield line(job, bench.in_turns({job: partial(run, program)})[job])
 
 
 def on_a_table(bench: Bench) -> Iterator[str]:
