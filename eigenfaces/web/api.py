@@ -21,7 +21,7 @@ from eigenfaces.web.uploads import with_image
 
 MOST_COMPONENTS = 100
 MOST_COMPONENT_VALUES = 2**23  # very large crops send fewer components
-NEAR_MISS = 1.1  # of the threshold; farther out, the nearest person is more often wrong than right
+NEAR_MISS = 1.1  # of the threshold; about one step of the z-score short of a name
 
 
 def describe_model(request: Request) -> Response:
