@@ -111,12 +111,12 @@ def test_the_estimate_is_what_new_photos_get_on_average(protocol):
         np.reshape(each[:280], (40, 7)) for each in protocol("lfw-test-photos", "train")
     )
     errors = []
-    for shift in 0, 2, 4:
+    for shift in range(7):  # so that each photo is learned, and tested, as often as any other
         order = np.roll(range(7), shift)
         model = eigenfaces.train(list(paths[:, order[:3]].flat), list(names[:, :3].flat))
         named = [bool(faces[0].name) for faces in model.identify_many(paths[:, order[3:]].flat)]
         errors.append(model.estimate.known_accepted - np.mean(named))
-    assert abs(np.mean(errors)) < 0.07
+    assert abs(np.mean(errors)) < 0.05
 
 
 def test_people_with_one_photo_count_in_the_estimate(protocol):

@@ -44,7 +44,7 @@ def on_an_album(bench: Bench) -> Iterator[str]:
         f"`group` {album.total} LFW photos": ["group", album.file, "-o", out],
     }
     yield from _lines(bench, commands)
-    program = [sys.executable, "-c", _IDENTIFY_MANY, bench.model(ROBUST), *album.paths]
+    program: Command = [sys.executable, "-c", _IDENTIFY_MANY, bench.model(ROBUST), *album.paths]
     job = f"A program that calls `identify_many` on {album.total} LFW photos"
     yield line(job, bench.in_turns({job: partial(run, program)})[job])
 
