@@ -182,8 +182,8 @@ def test_a_changed_model_keeps_the_ids(model, scene):
 @pytest.mark.parametrize("method", ["classic", "fisher"])
 def test_the_other_methods_watch_too(orl, scene, method):
     model = eigenfaces.train(*orl(range(1, 9)), method=method, detect=True)
-    pictures = frames(2, scene(2, 0, 1, photos=[1]), scene(3, 1, 2, photos=[1]))
-    assert spans(watch(model, pictures)) == [("s2", 0, 0.9), ("s3", 1, 1.9)]
+    pictures = frames(2, scene(5, 0, 1, photos=[1]), scene(3, 1, 2, photos=[1]))
+    assert spans(watch(model, pictures)) == [("s5", 0, 0.9), ("s3", 1, 1.9)]
 
 
 def test_to_a_model_of_whole_images_the_frame_is_the_face(orl):
