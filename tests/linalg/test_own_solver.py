@@ -1,6 +1,7 @@
 """No eigen or singular decomposition in the product comes from another library."""
 
 import ast
+import html
 import re
 from pathlib import Path
 
@@ -41,6 +42,12 @@ def test_the_package_names_no_borrowed_solver():
     paths = list(Path(eigenfaces.__file__).parent.rglob("*.py"))
     assert paths
     assert not {path: found for path in paths if (found := borrowed(path.read_text("utf-8")))}
+
+
+def test_nor_do_the_solutions_of_the_lessons_exercises(patterns):
+    page = eigenfaces.explain(*patterns(range(2)), detect=False).html
+    blocks = re.findall(r'<pre class="card python"><code>(.*?)</code>', page, re.DOTALL)
+    assert blocks and not borrowed(html.unescape("\n".join(blocks)))
 
 
 @pytest.mark.parametrize(
